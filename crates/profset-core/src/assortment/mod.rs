@@ -1,0 +1,1 @@
+//! Which products to feature or carry: the generalized PROFSET model.

@@ -1,0 +1,1 @@
+//! What chance alone would put in a basket.

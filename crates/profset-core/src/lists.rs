@@ -1,0 +1,119 @@
+use std::ops::{Index, Range};
+
+/// Many short lists in one allocation.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Lists<T> {
+    starts: Vec<usize>,
+    values: Vec<T>,
+}
+
+impl<T> Default for Lists<T> {
+    fn default() -> Self {
+        Self { starts: vec![0], values: Vec::new() }
+    }
+}
+
+impl<T> Lists<T> {
+    /// List `i` is `values[starts[i]..starts[i + 1]]`.
+    ///
+    /// # Panics
+    /// Unless `starts` runs from 0 to `values.len()`.
+    pub fn from_parts(starts: Vec<usize>, values: Vec<T>) -> Self {
+        assert_eq!((starts.first(), starts.last()), (Some(&0), Some(&values.len())));
+        Self { starts, values }
+    }
+
+    /// The number of lists.
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.starts.len() - 1
+    }
+
+    /// Whether there is no list.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// Where a list lies in [`values`](Self::values).
+    #[inline]
+    pub fn span(&self, list: usize) -> Range<usize> {
+        self.starts[list]..self.starts[list + 1]
+    }
+
+    /// Where each list starts in [`values`](Self::values), and where the last one ends.
+    pub fn starts(&self) -> &[usize] {
+        &self.starts
+    }
+
+    /// The values of all lists, end to end.
+    #[inline]
+    pub fn values(&self) -> &[T] {
+        &self.values
+    }
+
+    /// Each list in turn.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = &[T]> + Clone {
+        self.starts.windows(2).map(|span| &self.values[span[0]..span[1]])
+    }
+
+    /// Adds a list, and lends it for sorting.
+    #[inline]
+    pub fn push(&mut self, list: impl IntoIterator<Item = T>) -> &mut [T] {
+        let start = self.values.len();
+        self.values.extend(list);
+        self.starts.push(self.values.len());
+        &mut self.values[start..]
+    }
+
+    /// Removes all lists and keeps the memory.
+    pub fn clear(&mut self) {
+        self.starts.truncate(1);
+        self.values.clear();
+    }
+}
+
+impl<T: Copy> Lists<T> {
+    /// Adds all lists of `other`.
+    pub fn append(&mut self, other: &Self) {
+        let shift = self.values.len();
+        self.values.extend_from_slice(&other.values);
+        self.starts.extend(other.starts[1..].iter().map(|start| start + shift));
+    }
+}
+
+impl<T: Copy + Default> Lists<T> {
+    /// Deals `(list, value)` pairs into `lists` lists, keeping their order within each.
+    pub fn grouped(lists: usize, pairs: impl Iterator<Item = (usize, T)> + Clone) -> Self {
+        let mut starts = vec![0; lists + 2];
+        pairs.clone().for_each(|(list, _)| starts[list + 2] += 1);
+        for list in 2..starts.len() {
+            starts[list] += starts[list - 1];
+        }
+        let mut values = vec![T::default(); starts[lists + 1]];
+        pairs.for_each(|(list, value)| {
+            values[starts[list + 1]] = value;
+            starts[list + 1] += 1;
+        });
+        starts.pop();
+        Self { starts, values }
+    }
+}
+
+impl<T> Index<usize> for Lists<T> {
+    type Output = [T];
+
+    #[inline]
+    fn index(&self, list: usize) -> &[T] {
+        &self.values[self.span(list)]
+    }
+}
+
+impl<T, L: IntoIterator<Item = T>> FromIterator<L> for Lists<T> {
+    fn from_iter<I: IntoIterator<Item = L>>(lists: I) -> Self {
+        let mut all = Self::default();
+        for list in lists {
+            all.push(list);
+        }
+        all
+    }
+}

@@ -1,0 +1,1 @@
+//! Patterns across a customer's baskets.

@@ -1,0 +1,1 @@
+//! Itemsets that earn: high utility, bundles and stock classes.

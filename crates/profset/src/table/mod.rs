@@ -1,0 +1,105 @@
+//! Results as Arrow batches and a summary.
+
+mod cells;
+pub(crate) mod columns;
+mod order;
+mod rows;
+mod summary;
+
+use std::path::Path;
+
+use arrow_array::RecordBatch;
+use arrow_schema::SchemaRef;
+
+pub(crate) use cells::{cell, cell_text};
+pub(crate) use rows::{EmitBatch, Stream};
+pub use rows::{RowOptions, Rows};
+pub use summary::Summary;
+
+use crate::write::{Destination, Format, Writer};
+use crate::{Control, Error, Result};
+
+/// A whole result in memory.
+#[derive(Clone, Debug)]
+pub struct Table {
+    /// Never empty, so that a result without rows still has its columns.
+    batches: Vec<RecordBatch>,
+    summary: Summary,
+}
+
+impl Table {
+    pub(crate) fn new(batches: Vec<RecordBatch>, summary: Summary) -> Self {
+        Self { batches, summary }
+    }
+
+    /// The rows. There is at least one batch.
+    pub fn batches(&self) -> &[RecordBatch] {
+        &self.batches
+    }
+
+    /// The names and types of the columns.
+    pub fn schema(&self) -> SchemaRef {
+        self.batches[0].schema()
+    }
+
+    /// What was asked, what was chosen and what was found.
+    pub fn summary(&self) -> &Summary {
+        &self.summary
+    }
+
+    /// The number of rows.
+    pub fn len(&self) -> usize {
+        self.batches.iter().map(RecordBatch::num_rows).sum()
+    }
+
+    /// Whether there is no row.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// The first `rows` rows as one batch.
+    pub fn head(&self, rows: usize) -> Result<RecordBatch> {
+        let mut left = rows;
+        let slices: Vec<_> = (self.batches.iter())
+            .map(|batch| {
+                let slice = batch.slice(0, left.min(batch.num_rows()));
+                left -= slice.num_rows();
+                slice
+            })
+            .collect();
+        order::joined(&slices)
+    }
+
+    /// Each row as a JSON object, for small results.
+    pub fn records(&self) -> impl Iterator<Item = serde_json::Map<String, serde_json::Value>> {
+        self.batches.iter().flat_map(|batch| {
+            (0..batch.num_rows()).map(move |row| {
+                let columns = batch.schema_ref().fields().iter().zip(batch.columns());
+                columns.map(|(field, column)| (field.name().clone(), cell(column, row))).collect()
+            })
+        })
+    }
+
+    /// Writes a `.csv`, `.json`, `.parquet` or `.xlsx` file, whole or not at all.
+    pub fn write(&self, path: &Path, control: &Control) -> Result<()> {
+        let format = Format::of_path(path)?;
+        let mut destination = Destination::file(path)?;
+        let writer = format.writer(&mut destination);
+        self.write_with(writer, control)?;
+        destination.commit()
+    }
+
+    fn write_with(&self, mut writer: Box<dyn Writer + '_>, control: &Control) -> Result<()> {
+        writer.begin(&self.batches[0].slice(0, 0))?;
+        rows::write_batches(&*writer, &self.batches, control)?;
+        writer.finish(&self.summary)
+    }
+}
+
+/// A batch from named columns.
+pub(crate) fn batch<N: AsRef<str>>(
+    columns: impl IntoIterator<Item = (N, arrow_array::ArrayRef)>,
+) -> Result<RecordBatch> {
+    let nullable = columns.into_iter().map(|(name, column)| (name, column, true));
+    RecordBatch::try_from_iter_with_nullable(nullable).map_err(Error::internal)
+}
