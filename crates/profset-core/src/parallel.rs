@@ -5,6 +5,9 @@ use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
 use crate::{Control, Error, Result};
 
+/// The stack of a thread that searches. Searches recurse once for each item of a pattern.
+pub const STACK: usize = 64 << 20;
+
 /// Takes one piece of output and its weight, such as its rows.
 pub type Emit<'a, T> = dyn FnMut(T, usize) -> Result<()> + 'a;
 
@@ -47,6 +50,19 @@ pub fn in_order<S, T: Send>(
         worker();
     });
     line.lock().failure.take().map_or(Ok(()), Err)
+}
+
+/// Runs `worker` on as many threads as the current rayon pool has, but no more than `most`. They are
+/// not the pool's, so this works while the pool is busy.
+pub(crate) fn on_own_threads(most: usize, worker: impl Fn() -> Result<()> + Sync) -> Result<()> {
+    std::thread::scope(|scope| {
+        let spawn =
+            |_| std::thread::Builder::new().stack_size(STACK).spawn_scoped(scope, &worker).ok();
+        let others: Vec<_> = (1..rayon::current_num_threads().min(most)).map_while(spawn).collect();
+        others.into_iter().fold(worker(), |outcome, other| {
+            outcome.and(other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+        })
+    })
 }
 
 struct Line<T, C> {

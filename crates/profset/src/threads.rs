@@ -1,6 +1,7 @@
 use std::num::NonZeroUsize;
 use std::sync::{Arc, Mutex, PoisonError};
 
+use profset_core::parallel::STACK;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::{Error, Result};
@@ -27,8 +28,7 @@ pub fn thread_pool(threads: Option<NonZeroUsize>) -> Result<Arc<ThreadPool>> {
         Some(((process, _), pool)) if process != key.0 => std::mem::forget(pool),
         _ => {}
     }
-    // Searches recurse once for each item of a pattern.
-    let pool = ThreadPoolBuilder::new().num_threads(count).stack_size(64 << 20).build();
+    let pool = ThreadPoolBuilder::new().num_threads(count).stack_size(STACK).build();
     let pool = pool.map_err(|error| {
         Error::TooLarge(format!("cannot start the threads ({error}); try --threads 1"))
     })?;

@@ -1,10 +1,43 @@
-//! Frequent itemsets.
+//! Frequent itemsets: all, closed or maximal.
+//!
+//! One depth-first [`Search`] serves every kind. At each node it takes the layout that suits the
+//! baskets still in play: lists of occurrences while they are sparse, bitsets once they are few,
+//! and merged bit masks once the items are few.
+
+mod bitsets;
+mod family;
+mod masks;
+#[cfg(feature = "oracles")]
+pub mod oracle;
+mod projection;
+mod search;
+mod sparse;
+mod threshold;
+mod walk;
+
+pub use family::{Families, Family, Sink};
+pub use search::{Scratch, Search};
+pub use threshold::{Enough, threshold_for, threshold_within};
 
 use crate::{Baskets, Control, Item, Lists, Result};
+
+/// Which frequent itemsets to keep.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Kind {
+    /// Every one.
+    #[default]
+    All,
+    /// Those with no superset in the same baskets.
+    Closed,
+    /// Those with no frequent superset.
+    Maximal,
+}
 
 /// Which itemsets are wanted.
 #[derive(Clone, Debug)]
 pub struct Query {
+    /// Closed and maximal are judged against all frequent supersets, whatever `max_len` is.
+    pub kind: Kind,
     /// The fewest baskets that must hold an itemset.
     pub min_count: u32,
     /// The fewest items.
@@ -13,6 +46,8 @@ pub struct Query {
     pub max_len: usize,
     /// The fewest distinct customers. A basket without a customer counts as one of its own.
     pub min_customers: u32,
+    /// Distinct items that every itemset holds.
+    pub containing: Vec<Item>,
     /// Items that take no part.
     pub without: Vec<Item>,
 }
@@ -20,7 +55,20 @@ pub struct Query {
 impl Query {
     /// Every itemset in at least `min_count` baskets.
     pub fn frequent(min_count: u32) -> Self {
-        Self { min_count, min_len: 1, max_len: usize::MAX, min_customers: 0, without: Vec::new() }
+        Self {
+            kind: Kind::All,
+            min_count,
+            min_len: 1,
+            max_len: usize::MAX,
+            min_customers: 0,
+            containing: Vec::new(),
+            without: Vec::new(),
+        }
+    }
+
+    /// The same query at another threshold.
+    pub fn at(&self, min_count: u32) -> Self {
+        Self { min_count, ..self.clone() }
     }
 }
 
@@ -33,6 +81,14 @@ pub struct Itemsets {
     pub counts: Vec<u32>,
 }
 
+impl Itemsets {
+    /// Adds an itemset whose items come in any order.
+    pub fn push(&mut self, items: &[Item], count: u32) {
+        self.items.push(items.iter().copied()).sort_unstable();
+        self.counts.push(count);
+    }
+}
+
 /// All itemsets that meet `query`, or `None` if there are more than `limit`.
 pub fn collect(
     baskets: &Baskets,
@@ -40,47 +96,29 @@ pub fn collect(
     limit: u64,
     control: &Control,
 ) -> Result<Option<Itemsets>> {
-    fn grow(
-        b: &Baskets,
-        q: &Query,
-        set: &mut Vec<Item>,
-        rows: &[u32],
-        out: &mut Itemsets,
-        limit: u64,
-    ) {
-        let mut by_item = std::collections::BTreeMap::<Item, Vec<u32>>::new();
-        for &row in rows {
-            for &item in b.items(row as usize).iter().filter(|&i| set.last().is_none_or(|l| i > l))
-            {
-                if b.item_counts()[item as usize] >= q.min_count && !q.without.contains(&item) {
-                    by_item.entry(item).or_default().push(row);
-                }
-            }
-        }
-        for (item, rows) in by_item {
-            if rows.len() >= q.min_count as usize
-                && set.len() < q.max_len
-                && out.counts.len() as u64 <= limit
-            {
-                set.push(item);
-                if set.len() >= q.min_len {
-                    out.items.push(set.iter().copied());
-                    out.counts.push(rows.len() as u32);
-                }
-                grow(b, q, set, &rows, out, limit);
-                set.pop();
-            }
+    let Some(parts) = Search::new(baskets, query, control)?.families(limit, control)? else {
+        return Ok(None);
+    };
+    let mut found = Itemsets::default();
+    for part in parts {
+        control.require_memory(part.itemset_count() * 128, "holding the itemsets")?;
+        for family in part.iter() {
+            family.for_each(&mut Vec::new(), &mut |items| {
+                found.push(items, family.count);
+                control.check()
+            })?;
         }
     }
-    control.check()?;
-    let mut found = Itemsets::default();
-    grow(
-        baskets,
-        query,
-        &mut Vec::new(),
-        &Vec::from_iter(0..baskets.len() as u32),
-        &mut found,
-        limit,
-    );
-    Ok((found.counts.len() as u64 <= limit).then_some(found))
+    Ok(Some(found))
+}
+
+/// The number of itemsets that meet `query`, or `None` if there are more than `limit`.
+pub fn count(
+    baskets: &Baskets,
+    query: &Query,
+    limit: u64,
+    control: &Control,
+) -> Result<Option<u64>> {
+    let count = Search::new(baskets, query, control)?.count(limit.into(), control)?;
+    Ok(count.map(|count| count as u64))
 }

@@ -1,0 +1,155 @@
+//! What a search reports, and to whom.
+
+use crate::{Item, Lists, Result};
+
+/// Itemsets that the same baskets hold: `base` with any choice of `fewest` to `most` of the
+/// `optional` items. Reporting them as one spares the search, and lets a count skip listing them.
+#[derive(Clone, Copy, Debug)]
+pub struct Family<'a> {
+    /// Items in every itemset.
+    pub base: &'a [Item],
+    /// Items that every basket with `base` holds as well.
+    pub optional: &'a [Item],
+    /// The fewest optional items, no more than `most`.
+    pub fewest: usize,
+    /// The most optional items, no more than there are.
+    pub most: usize,
+    /// The number of baskets.
+    pub count: u32,
+}
+
+impl Family<'_> {
+    /// The number of itemsets, saturating.
+    #[inline]
+    pub fn size(&self) -> u128 {
+        if self.is_unlimited() && self.most < 128 {
+            return 1 << self.most;
+        }
+        self.sizes_by_len().fold(0, |sum, (_, size)| sum.saturating_add(size))
+    }
+
+    /// Each length that occurs, with its number of itemsets, saturating.
+    pub fn sizes_by_len(&self) -> impl Iterator<Item = (usize, u128)> {
+        (self.fewest..=self.most)
+            .map(|taken| (self.base.len() + taken, binomial(self.optional.len(), taken)))
+    }
+
+    /// Whether any choice of the optional items is allowed.
+    #[inline]
+    pub fn is_unlimited(&self) -> bool {
+        self.fewest == 0 && self.most == self.optional.len()
+    }
+
+    /// Splits the family into blocks `(base, optional)` of at most `width` optional items, where
+    /// any choice is allowed. `room` is scratch space.
+    #[inline]
+    pub fn for_each_block(
+        &self,
+        width: usize,
+        room: &mut Vec<Item>,
+        visit: &mut impl FnMut(&[Item], &[Item]) -> Result<()>,
+    ) -> Result<()> {
+        if self.is_unlimited() && self.most <= width {
+            return visit(self.base, self.optional);
+        }
+        room.clear();
+        room.extend_from_slice(self.base);
+        split(room, self.optional, (self.fewest, self.most), width, visit)
+    }
+
+    /// Visits each itemset. `room` is scratch space.
+    #[inline]
+    pub fn for_each(
+        &self,
+        room: &mut Vec<Item>,
+        visit: &mut impl FnMut(&[Item]) -> Result<()>,
+    ) -> Result<()> {
+        self.for_each_block(0, room, &mut |items, _| visit(items))
+    }
+}
+
+fn split(
+    base: &mut Vec<Item>,
+    mut optional: &[Item],
+    (fewest, most): (usize, usize),
+    width: usize,
+    visit: &mut impl FnMut(&[Item], &[Item]) -> Result<()>,
+) -> Result<()> {
+    while optional.len() >= fewest {
+        if most == 0 {
+            return visit(base, &[]);
+        }
+        if fewest == 0 && optional.len() <= most.min(width) {
+            return visit(base, optional);
+        }
+        base.push(optional[0]);
+        optional = &optional[1..];
+        split(base, optional, (fewest.saturating_sub(1), most - 1), width, visit)?;
+        base.pop();
+    }
+    Ok(())
+}
+
+/// `n` choose `k`, saturating.
+pub(crate) fn binomial(n: usize, k: usize) -> u128 {
+    let Some(rest) = n.checked_sub(k) else { return 0 };
+    let step = |ways: u128, i: usize| Some(ways.checked_mul((n - i) as u128)? / (i as u128 + 1));
+    (0..k.min(rest)).try_fold(1, step).unwrap_or(u128::MAX)
+}
+
+/// Takes what a search finds. An error stops the search.
+pub trait Sink {
+    /// Whether only the number of itemsets matters, so that the search may call
+    /// [`tally`](Self::tally) instead of naming them.
+    const ONLY_COUNTS: bool = false;
+
+    /// Takes itemsets.
+    fn family(&mut self, family: Family<'_>) -> Result<()>;
+
+    /// Takes a number of itemsets.
+    fn tally(&mut self, _itemsets: u128) -> Result<()> {
+        Ok(())
+    }
+}
+
+impl<F: FnMut(Family<'_>) -> Result<()>> Sink for F {
+    #[inline]
+    fn family(&mut self, family: Family<'_>) -> Result<()> {
+        self(family)
+    }
+}
+
+/// Families kept for later.
+#[derive(Clone, Debug, Default)]
+pub struct Families {
+    items: Lists<Item>,
+    /// The length of the base, `fewest`, `most` and the count.
+    shapes: Vec<[u32; 4]>,
+    itemset_count: u64,
+}
+
+impl Families {
+    /// Keeps one more.
+    #[inline]
+    pub fn push(&mut self, family: Family<'_>) {
+        let Family { base, optional, fewest, most, count } = family;
+        let optional = if most == 0 { &[] } else { optional };
+        self.items.push(base.iter().chain(optional).copied());
+        self.shapes.push([base.len() as u32, fewest as u32, most as u32, count]);
+        let size = u64::try_from(family.size()).unwrap_or(u64::MAX);
+        self.itemset_count = self.itemset_count.saturating_add(size);
+    }
+
+    /// The number of itemsets in all the families, saturating.
+    pub fn itemset_count(&self) -> u64 {
+        self.itemset_count
+    }
+
+    /// Each family in turn.
+    pub fn iter(&self) -> impl Iterator<Item = Family<'_>> {
+        self.items.iter().zip(&self.shapes).map(|(items, &[base_len, fewest, most, count])| {
+            let (base, optional) = items.split_at(base_len as usize);
+            Family { base, optional, fewest: fewest as usize, most: most as usize, count }
+        })
+    }
+}

@@ -1,0 +1,252 @@
+//! A search divided into parts that any thread can run.
+
+use std::ops::Range;
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
+
+use super::projection::Projection;
+use super::sparse::Sparse;
+use super::walk::{Path, Walk};
+use super::{Families, Family, Query, Sink, bitsets, masks};
+use crate::parallel::{self, Emit};
+use crate::{Baskets, Control, Error, Result};
+
+/// The parts aimed at: enough to keep many cores level.
+const PARTS: f64 = 256.0;
+
+/// The least cost of a part, in cells read.
+const LEAST_COST: f64 = 30_000.0;
+
+/// What finding an itemset costs, in cells read.
+const ITEMSET_COST: f64 = 10.0;
+
+/// One thread's working memory.
+#[derive(Default)]
+pub struct Scratch {
+    pub(super) projection: Projection,
+    pub(super) bitsets: bitsets::Room,
+    pub(super) masks: masks::Room,
+}
+
+/// A search that is ready to run. Its parts, and the order within each, depend only on the baskets
+/// and the query.
+pub struct Search {
+    query: Query,
+    forks: Vec<Fork>,
+    parts: Vec<Part>,
+}
+
+/// A node whose children belong to several parts.
+struct Fork {
+    node: Sparse,
+    path: Path,
+    count: u32,
+}
+
+struct Part {
+    fork: usize,
+    /// The first part of a fork reports the fork itself.
+    is_first: bool,
+    candidates: Range<usize>,
+}
+
+impl Search {
+    /// Indexes the baskets and divides the work.
+    pub fn new(baskets: &Baskets, query: &Query, control: &Control) -> Result<Self> {
+        let mut search = Self { query: query.clone(), forks: Vec::new(), parts: Vec::new() };
+        let mut ignore = |_: Family<'_>| Ok(());
+        let mut walk = Walk::new(query, Path::default(), &mut ignore, control);
+        if let Some((root, count)) = Sparse::root(baskets, query, &mut walk, control)? {
+            let mut planner =
+                Planner { grain: None, budget: 2e6, projection: Projection::default() };
+            planner.divide(&mut search, root, count, &mut walk);
+        }
+        Ok(search)
+    }
+
+    /// The number of parts.
+    pub fn parts(&self) -> usize {
+        self.parts.len()
+    }
+
+    /// Runs one part.
+    pub fn run<S: Sink>(
+        &self,
+        part: usize,
+        scratch: &mut Scratch,
+        sink: &mut S,
+        control: &Control,
+    ) -> Result<()> {
+        let Part { fork, is_first, candidates } = &self.parts[part];
+        let Fork { node, path, count } = &self.forks[*fork];
+        let mut walk = Walk::new(&self.query, path.clone(), sink, control);
+        let own = if *is_first { walk.report(*count, !node.columns.is_empty()) } else { Ok(()) };
+        let flow = own.and_then(|()| node.search(candidates.clone(), &mut walk, scratch));
+        walk.finish(flow)
+    }
+
+    /// The number of itemsets, or `None` if there are more than `limit`.
+    ///
+    /// It starts threads of its own, so a sink that meets a great many itemsets may call it.
+    pub fn count(&self, limit: u128, control: &Control) -> Result<Option<u128>> {
+        let (next, total) = (AtomicUsize::new(0), Mutex::new(0));
+        let worker = || {
+            let mut scratch = Scratch::default();
+            let mut counter = Counter { unshared: 0, total: &total, limit };
+            while let part = next.fetch_add(1, Relaxed)
+                && part < self.parts()
+            {
+                self.run(part, &mut scratch, &mut counter, control)?;
+                counter.share()?;
+            }
+            Ok(())
+        };
+        let outcome = parallel::on_own_threads(self.parts(), worker);
+        let total = total.into_inner().map_err(Error::internal)?;
+        if total > limit { Ok(None) } else { outcome.map(|()| Some(total)) }
+    }
+
+    /// All families in pieces of modest size, or `None` if they hold more than `limit` itemsets.
+    pub fn families(&self, limit: u64, control: &Control) -> Result<Option<Vec<Families>>> {
+        const PIECE: u64 = 1 << 13;
+        const CHECK_MEMORY_EVERY: usize = 256;
+        let total = AtomicU64::new(0);
+        let work = |scratch: &mut Scratch, part: usize, emit: &mut Emit<'_, Families>| {
+            let mut flush = |piece: Families| {
+                let add = |total: u64| Some(total.saturating_add(piece.itemset_count()));
+                let _ = total.fetch_update(Relaxed, Relaxed, add);
+                if total.load(Relaxed) > limit { Err(Error::Cancelled) } else { emit(piece, 0) }
+            };
+            let mut piece = Families::default();
+            let mut keep = |family: Family<'_>| {
+                piece.push(family);
+                if piece.itemset_count() < PIECE {
+                    Ok(())
+                } else {
+                    flush(std::mem::take(&mut piece))
+                }
+            };
+            self.run(part, scratch, &mut keep, control)?;
+            flush(piece)
+        };
+        let mut pieces = Vec::new();
+        let keep = |piece| {
+            pieces.push(piece);
+            let due = pieces.len() % CHECK_MEMORY_EVERY == 0;
+            if due { control.require_memory(256 << 20, "holding the itemsets") } else { Ok(()) }
+        };
+        control.begin("finding itemsets", self.parts() as u64);
+        let outcome = parallel::in_order(self.parts(), 0, control, Scratch::default, work, keep);
+        if total.into_inner() > limit { Ok(None) } else { outcome.map(|()| Some(pieces)) }
+    }
+}
+
+struct Counter<'a> {
+    unshared: u128,
+    total: &'a Mutex<u128>,
+    limit: u128,
+}
+
+impl Counter<'_> {
+    #[cold]
+    fn share(&mut self) -> Result<()> {
+        let mut total = self.total.lock().map_err(Error::internal)?;
+        *total = total.saturating_add(std::mem::take(&mut self.unshared));
+        if *total > self.limit { Err(Error::Cancelled) } else { Ok(()) }
+    }
+}
+
+impl Sink for Counter<'_> {
+    const ONLY_COUNTS: bool = true;
+
+    #[inline]
+    fn family(&mut self, family: Family<'_>) -> Result<()> {
+        self.tally(family.size())
+    }
+
+    #[inline]
+    fn tally(&mut self, itemsets: u128) -> Result<()> {
+        self.unshared = self.unshared.saturating_add(itemsets);
+        if self.unshared > self.limit.min(1 << 16) { self.share() } else { Ok(()) }
+    }
+}
+
+struct Planner {
+    /// The cost of a part, once the root has been costed.
+    grain: Option<f64>,
+    /// Cells that forks may still take. They are made on one thread, and kept.
+    budget: f64,
+    projection: Projection,
+}
+
+impl Planner {
+    fn divide<S: Sink>(
+        &mut self,
+        search: &mut Search,
+        node: Sparse,
+        count: u32,
+        walk: &mut Walk<'_, S>,
+    ) {
+        let searched = if walk.wants_children(node.candidates) { node.candidates } else { 0 };
+        let max_len = search.query.max_len;
+        let sizes: Vec<f64> = (0..searched).map(|child| node.child_size(child) as f64).collect();
+        let below = itemsets_below(&node, searched, count, walk.min_count, max_len);
+        let costs: Vec<f64> = sizes.iter().zip(below).map(|(s, b)| s + b * ITEMSET_COST).collect();
+        let grain = *self.grain.get_or_insert((costs.iter().sum::<f64>() / PARTS).max(LEAST_COST));
+
+        let fork = search.forks.len();
+        search.forks.push(Fork { node, path: walk.path.clone(), count });
+        search.parts.push(Part { fork, is_first: true, candidates: 0..0 });
+        let mut cost = 0.0;
+        for child in 0..searched {
+            // Each part of a fork reads its cells again, which only a large subtree repays.
+            let repays = costs[child] > (8.0 * grain).max(20.0 * sizes[child]);
+            if repays && sizes[child] < self.budget && !walk.children_are_leaves() {
+                self.budget -= sizes[child];
+                let node = &search.forks[fork].node;
+                let column = node.columns[child];
+                let mark = walk.enter(column.item);
+                if node.project(child, walk, &mut self.projection) {
+                    let node = Sparse::of(&mut self.projection, walk.watches_passed_items());
+                    self.divide(search, node, column.count, walk);
+                }
+                walk.leave(mark);
+                cost = f64::INFINITY;
+                continue;
+            }
+            if cost > 0.0 && cost + costs[child] > grain {
+                search.parts.push(Part { fork, is_first: false, candidates: child..child });
+                cost = 0.0;
+            }
+            cost += costs[child];
+            if let Some(part) = search.parts.last_mut() {
+                part.candidates.end = child + 1;
+            }
+        }
+    }
+}
+
+/// For each child, the frequent itemsets below it if items were independent.
+fn itemsets_below(
+    node: &Sparse,
+    children: usize,
+    count: u32,
+    min_count: u32,
+    max_len: usize,
+) -> Vec<f64> {
+    const STEPS: usize = 64;
+    let step = (f64::from(count) / f64::from(min_count)).ln().max(1e-9) / (STEPS - 1) as f64;
+    // The subsets of the items so far, by how many steps they take the count towards the threshold.
+    let mut subsets = [0.0; STEPS];
+    subsets[0] = 1.0;
+    let below = |(child, column): (usize, &super::projection::Column)| {
+        let steps = ((f64::from(count) / f64::from(column.count)).ln() / step).round() as usize;
+        let steps = steps.min(STEPS - 1);
+        let below: f64 = subsets[..STEPS - steps].iter().sum();
+        (steps..STEPS)
+            .rev()
+            .for_each(|to| subsets[to] = (subsets[to] + subsets[to - steps]).min(1e30));
+        below.min((child as f64 + 1.0).powi(max_len.min(64) as i32 - 1))
+    };
+    node.columns[..children].iter().enumerate().map(below).collect()
+}
