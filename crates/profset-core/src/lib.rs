@@ -12,6 +12,7 @@ pub mod sequences;
 pub mod utility;
 
 mod baskets;
+mod bits;
 mod control;
 mod error;
 mod lists;

@@ -26,6 +26,14 @@ impl Share {
         part as f64 / whole as f64 >= self.0
     }
 
+    /// The greatest whole of which `part` still meets this share.
+    pub fn greatest_whole_for(self, part: u32) -> u32 {
+        let above = ((f64::from(part) / self.0) as u32).saturating_add(1);
+        (part..=above)
+            .rfind(|&whole| self.0 == 0.0 || self.is_met_by(part.into(), whole.into()))
+            .unwrap_or(part)
+    }
+
     /// The least part of `whole` that meets this share.
     pub fn least_part_of(self, whole: u64) -> u64 {
         let below = ((self.0 * whole as f64) as u64).saturating_sub(1);

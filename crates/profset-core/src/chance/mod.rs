@@ -1,1 +1,65 @@
 //! What chance alone would put in a basket.
+//!
+//! Large baskets hold everything, so items seem related even in shuffled data. Expectations here
+//! are taken among baskets of like size, and tests are corrected for every rule that could have
+//! been tested. docs/methods.md gives the formulas.
+
+mod classes;
+mod holders;
+mod judge;
+mod tails;
+
+use std::sync::OnceLock;
+
+pub(crate) use classes::SizeClasses;
+pub use holders::{Holders, Occurrences};
+pub use judge::Judge;
+pub use tails::{Level, fisher_above, poisson_above, poisson_below};
+
+use crate::Baskets;
+use crate::itemsets::binomial;
+
+/// The chance that a whole analysis reports any rule that is an accident.
+pub const ERROR_RATE: f64 = 0.05;
+
+/// Baskets, with the indexes that judging their patterns needs. Each is built on first use, on one
+/// thread, so this is cheap to make and safe to use within a search.
+pub struct Chance<'a> {
+    baskets: &'a Baskets,
+    classes: OnceLock<SizeClasses>,
+    occurrences: OnceLock<Occurrences>,
+}
+
+impl<'a> Chance<'a> {
+    /// Chance in these baskets.
+    pub fn new(baskets: &'a Baskets) -> Self {
+        Self { baskets, classes: OnceLock::new(), occurrences: OnceLock::new() }
+    }
+
+    /// The baskets.
+    pub fn baskets(&self) -> &'a Baskets {
+        self.baskets
+    }
+
+    /// One thread's way to ask about itemsets and rules.
+    pub fn judge(&self) -> Judge<'_> {
+        Judge::new(self)
+    }
+
+    /// The baskets of each item.
+    pub fn occurrences(&self) -> &Occurrences {
+        self.occurrences.get_or_init(|| Occurrences::new(self.baskets))
+    }
+
+    pub(crate) fn classes(&self) -> &SizeClasses {
+        self.classes.get_or_init(|| SizeClasses::new(self.baskets))
+    }
+
+    /// The level that a rule of `len` items must reach. Pairs have half of [`ERROR_RATE`], triples
+    /// a quarter and so on, each shared among all the ways to pick and split that many items.
+    pub fn level(&self, len: usize) -> Level {
+        let splits = 2f64.powi(len as i32 - 1);
+        let rules = binomial(self.baskets.item_count(), len) as f64 * (splits - 1.0);
+        Level::new(ERROR_RATE / splits, rules)
+    }
+}

@@ -29,9 +29,9 @@ impl Family<'_> {
     }
 
     /// Each length that occurs, with its number of itemsets, saturating.
-    pub fn sizes_by_len(&self) -> impl Iterator<Item = (usize, u128)> {
+    pub fn sizes_by_len(self) -> impl Iterator<Item = (usize, u128)> {
         (self.fewest..=self.most)
-            .map(|taken| (self.base.len() + taken, binomial(self.optional.len(), taken)))
+            .map(move |taken| (self.base.len() + taken, binomial(self.optional.len(), taken)))
     }
 
     /// Whether any choice of the optional items is allowed.

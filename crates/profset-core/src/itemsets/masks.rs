@@ -12,6 +12,7 @@ use super::projection::{Column, END, Projection};
 use super::walk::{Flow, Walk};
 use super::{Kind, Sink};
 use crate::Item;
+use crate::bits::set_in;
 
 pub(super) const MAX_COLUMNS: usize = 64;
 
@@ -94,7 +95,7 @@ fn children<S: Sink>(
 ) -> Flow {
     let Some((level, below)) = levels.split_first_mut() else { return Ok(()) };
     if walk.children_are_leaves() {
-        let mut leaves = bits(node.candidates);
+        let mut leaves = set_in(node.candidates);
         return leaves.try_for_each(|bit| walk.report_leaf(items.at(bit), counts[bit as usize]));
     }
     walk.check()?;
@@ -114,7 +115,7 @@ fn children<S: Sink>(
         if walk.kind == Kind::All || shared & node.passed == 0 {
             let (child_rows, count) = (&mut level[..taken], counts[bit as usize]);
             let mark = walk.enter(items.at(bit));
-            bits(shared & node.candidates).for_each(|bit| walk.add_perfect(items.at(bit)));
+            set_in(shared & node.candidates).for_each(|bit| walk.add_perfect(items.at(bit)));
             walk.report(count, false)?;
             let open = node.candidates & !shared;
             let candidates = frequent(child_rows, open, walk.min_count, &mut child_counts);
@@ -127,15 +128,6 @@ fn children<S: Sink>(
         node.passed |= 1 << bit;
     }
     Ok(())
-}
-
-#[inline(always)]
-fn bits(mut mask: u64) -> impl Iterator<Item = u32> {
-    std::iter::from_fn(move || {
-        let bit = (mask != 0).then(|| mask.trailing_zeros());
-        mask &= mask.wrapping_sub(1);
-        bit
-    })
 }
 
 /// Copies the rows that have `bit` to `child`, and merges the neighbours in `rows` that agree on
@@ -197,7 +189,7 @@ fn by_table<S: Sink>(
 ) -> Flow {
     let (mut places, mut names) = ([0; TABLE_ITEMS], [0; TABLE_ITEMS]);
     let len = candidates.count_ones() as usize;
-    for (digit, bit) in bits(candidates).enumerate() {
+    for (digit, bit) in set_in(candidates).enumerate() {
         (places[len - 1 - digit], names[len - 1 - digit]) = (bit, items.at(bit));
     }
     table.clear();
@@ -248,14 +240,14 @@ fn report_subsets<S: Sink>(
     walk: &mut Walk<'_, S>,
 ) -> Flow {
     let mut earlier = 0;
-    for digit in bits(open) {
+    for digit in set_in(open) {
         let (subset, count) = (subset | 1 << digit, table[subset | 1 << digit]);
         if count < walk.min_count {
             continue;
         }
         let mark = walk.enter(names[digit as usize]);
         let mut candidates = 0;
-        for other in bits(earlier) {
+        for other in set_in(earlier) {
             let both = table[subset | 1 << other];
             if both == count {
                 walk.add_perfect(names[other as usize]);

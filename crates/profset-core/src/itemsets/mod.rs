@@ -15,6 +15,7 @@ mod sparse;
 mod threshold;
 mod walk;
 
+pub(crate) use family::binomial;
 pub use family::{Families, Family, Sink};
 pub use search::{Scratch, Search};
 pub use threshold::{Enough, threshold_for, threshold_within};

@@ -1,24 +1,27 @@
 //! Finding a minimum count from the number of results that it gives.
 
+use std::ops::RangeInclusive;
+
 use crate::Result;
 
 /// A minimum count that gives enough results.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Enough {
-    /// The minimum count. It is 1 where even that gives too few.
+    /// The minimum count. It is the lowest allowed where even that gives too few.
     pub min_count: u32,
     /// Whether it gives more than the cap, though the next one up gives too few.
     pub overflows: bool,
 }
 
-/// A minimum count, from `highest` down, that gives at least `wanted` results and if possible no
+/// A minimum count within `range` that gives at least `wanted` results and if possible no
 /// more than a cap. `count` gives the results at a minimum count, or `None` past the cap.
 pub fn threshold_for(
     wanted: u64,
-    highest: u32,
+    range: RangeInclusive<u32>,
     mut count: impl FnMut(u32) -> Result<Option<u64>>,
 ) -> Result<Enough> {
-    let (mut too_many, mut too_few) = (0, highest.max(1).saturating_add(1));
+    let lowest = *range.start().max(&1);
+    let (mut too_many, mut too_few) = (lowest - 1, lowest.max(*range.end()).saturating_add(1));
     while too_few > too_many + 1 {
         let min_count = too_many.midpoint(too_few);
         match count(min_count)? {
@@ -27,7 +30,7 @@ pub fn threshold_for(
             Some(_) => return Ok(Enough { min_count, overflows: false }),
         }
     }
-    Ok(Enough { min_count: too_many.max(1), overflows: too_many > 0 })
+    Ok(Enough { min_count: too_many.max(lowest), overflows: too_many >= lowest })
 }
 
 /// A low minimum count, above `too_low` and to within a tenth, at which `fits` holds. `None` if

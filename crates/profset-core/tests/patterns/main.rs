@@ -3,6 +3,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 mod itemsets;
+mod rules;
 
 use profset_core::{Baskets, Item, Lists, NOBODY};
 use proptest::prelude::*;

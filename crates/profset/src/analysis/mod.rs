@@ -16,6 +16,8 @@ pub mod select;
 pub mod sequences;
 pub mod utility;
 
+mod refusal;
+
 use crate::write::{Destination, Format, MemoryWriter, Writer};
 use crate::{Control, Result, Rows, Shop, Summary, Table};
 

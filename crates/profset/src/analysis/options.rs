@@ -31,13 +31,24 @@ impl Frequency {
 
     /// The fewest customers, or 0.
     pub(crate) fn min_customers(&self, shop: &Shop) -> Result<u32> {
-        match self.min_customers {
-            Some(_) if shop.customers.is_none() => Err(Error::Input(
-                "--min-customers needs a customer column; name it with --customer".into(),
-            )),
-            least => Ok(least.unwrap_or(0)),
+        self.min_customers
+            .map_or(Ok(0), |least| need_customers(shop, "--min-customers").map(|()| least))
+    }
+}
+
+/// Fails, for `purpose`, unless the data has customers.
+pub(crate) fn need_customers(shop: &Shop, purpose: &str) -> Result<()> {
+    match shop.customers {
+        Some(_) => Ok(()),
+        None => {
+            Err(Error::Input(format!("{purpose} needs a customer column; name it with --customer")))
         }
     }
+}
+
+/// The fees that a short list leaves out: all but those that the user has `named`.
+pub(crate) fn fees_apart_from(shop: &Shop, named: &[Item]) -> Vec<Item> {
+    shop.catalog.fees.iter().copied().filter(|fee| !named.contains(fee)).collect()
 }
 
 /// Which items a pattern holds, and how many.

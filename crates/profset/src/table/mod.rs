@@ -2,6 +2,7 @@
 
 mod cells;
 pub(crate) mod columns;
+pub(crate) mod keys;
 mod order;
 mod rows;
 mod summary;
@@ -12,7 +13,7 @@ use arrow_array::RecordBatch;
 use arrow_schema::SchemaRef;
 
 pub(crate) use cells::{cell, cell_text};
-pub(crate) use rows::{EmitBatch, Stream};
+pub(crate) use rows::{BATCH_ROWS, EmitBatch, Stream};
 pub use rows::{RowOptions, Rows};
 pub use summary::Summary;
 

@@ -51,7 +51,10 @@ impl RowOptions {
     }
 }
 
-/// Takes one batch of a search's rows. Batches of some thousand rows work best.
+/// The rows that a search should gather before it emits them: few enough to stay in the cache.
+pub(crate) const BATCH_ROWS: usize = 1 << 14;
+
+/// Takes one batch of a search's rows.
 pub(crate) type EmitBatch<'a> = dyn FnMut(RecordBatch) -> Result<()> + 'a;
 
 /// A result that a search finds in parts.
@@ -120,6 +123,9 @@ impl<'a> Rows<'a> {
             search(scratch, part, &mut |batch| {
                 control.check()?;
                 let rows = batch.num_rows();
+                if rows == 0 {
+                    return Ok(());
+                }
                 let best = lock_best()?.clone();
                 let piece = match best {
                     Some(best) => Piece::Found(order.rivals(&batch, &best)?),

@@ -3,7 +3,7 @@
 
 mod buffer;
 mod column;
-mod escape;
+pub(super) mod escape;
 
 use std::sync::Mutex;
 

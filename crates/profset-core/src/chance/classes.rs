@@ -1,0 +1,113 @@
+//! Baskets in classes of like size, and what to expect within them.
+
+use crate::{Baskets, Item};
+
+/// Each class spans sizes up to this many times its smallest.
+const WIDTH: f64 = 1.25;
+
+pub(crate) struct SizeClasses {
+    of_basket: Vec<u8>,
+    /// The baskets in each class.
+    sizes: Vec<u32>,
+    /// Hájek's `d` for each class: the sum of p(1 − p) over the items that take a place.
+    spreads: Vec<f64>,
+    /// For each item, its baskets in each class.
+    profiles: Vec<u32>,
+    /// The items below this take a place in a basket.
+    placed: usize,
+}
+
+/// An itemset with its baskets in each class.
+#[derive(Clone, Copy)]
+pub(crate) struct Side<'a> {
+    pub items: &'a [Item],
+    pub profile: &'a [u32],
+}
+
+impl SizeClasses {
+    pub(super) fn new(baskets: &Baskets) -> Self {
+        let placed = if baskets.are_records() { 0 } else { baskets.product_count() };
+        let class = |items: &[Item]| match items.partition_point(|&item| (item as usize) < placed) {
+            0 => 0,
+            size => 1 + (size as f64).log(WIDTH) as u8,
+        };
+        let mut of_basket: Vec<u8> = baskets.lists().iter().map(class).collect();
+        let mut sizes = vec![0; 256];
+        of_basket.iter().for_each(|&class| sizes[class as usize] += 1);
+        let used_below =
+            |class: usize| sizes[..class].iter().filter(|&&size| size > 0).count() as u8;
+        let packed: Vec<u8> = (0..sizes.len()).map(used_below).collect();
+        of_basket.iter_mut().for_each(|class| *class = packed[*class as usize]);
+        sizes.retain(|&size| size > 0);
+
+        let mut profiles = vec![0; baskets.item_count() * sizes.len()];
+        for (items, &class) in baskets.lists().iter().zip(&of_basket) {
+            items
+                .iter()
+                .for_each(|&item| profiles[item as usize * sizes.len() + class as usize] += 1);
+        }
+        let mut spreads = vec![0.0; sizes.len()];
+        for profile in profiles.chunks(sizes.len().max(1)).take(placed) {
+            for ((spread, &held), &size) in spreads.iter_mut().zip(profile).zip(&sizes) {
+                let share = f64::from(held) / f64::from(size);
+                *spread += share * (1.0 - share);
+            }
+        }
+        Self { of_basket, sizes, spreads, profiles, placed }
+    }
+
+    /// The empty itemset, which every basket holds.
+    pub(crate) fn everything(&self) -> Side<'_> {
+        Side { items: &[], profile: &self.sizes }
+    }
+
+    pub(crate) fn item_profile(&self, item: Item) -> &[u32] {
+        &self.profiles[item as usize * self.sizes.len()..][..self.sizes.len()]
+    }
+
+    pub(super) fn profile(&self, holders: &[u32]) -> Box<[u32]> {
+        let mut profile = vec![0; self.sizes.len()];
+        holders.iter().for_each(|&basket| profile[self.of_basket[basket as usize] as usize] += 1);
+        profile.into()
+    }
+
+    /// The product of two items' reaches is no less than the baskets expected to hold both.
+    pub(crate) fn reach(&self, item: Item) -> f64 {
+        let classes = self.item_profile(item).iter().zip(&self.sizes);
+        classes.map(|(&held, &size)| f64::from(held).powi(2) / f64::from(size)).sum::<f64>().sqrt()
+    }
+
+    /// The baskets expected to hold both items.
+    pub(crate) fn expected_pair(&self, a: Item, c: Item) -> f64 {
+        let (a, c) = ([a], [c]);
+        let side = |items| Side { items, profile: self.item_profile(items[0]) };
+        self.expected(self.everything(), side(&a), side(&c))
+    }
+
+    /// The baskets expected to hold both sides if they were unrelated among those that hold `given`.
+    /// The sides' profiles are of the baskets that hold `given` as well.
+    pub(crate) fn expected(&self, given: Side<'_>, a: Side<'_>, c: Side<'_>) -> f64 {
+        let mut expected = 0.0;
+        for class in 0..self.sizes.len() {
+            let product = f64::from(a.profile[class]) * f64::from(c.profile[class]);
+            if product == 0.0 {
+                continue;
+            }
+            let per_basket = 1.0 / f64::from(self.sizes[class]);
+            // How much of a place an item takes: none if every basket of the class has it anyway.
+            let place = |&item: &Item| match (item as usize) < self.placed {
+                true => (1.0 - f64::from(self.item_profile(item)[class]) * per_basket).max(0.0),
+                false => 0.0,
+            };
+            let taken: f64 = a.items.iter().map(place).sum();
+            let mut room = self.spreads[class] - given.items.iter().map(place).sum::<f64>();
+            let mut factor = 1.0;
+            for needed in c.items.iter().map(place) {
+                factor *= (1.0 - needed * taken / room.max(1e-9)).max(0.0);
+                room -= needed;
+            }
+            expected += product / f64::from(given.profile[class]) * factor;
+        }
+        expected
+    }
+}
