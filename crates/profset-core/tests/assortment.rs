@@ -20,7 +20,7 @@ fn frequent(baskets: &Baskets, min_count: u32) -> Itemsets {
 }
 
 fn allocate(baskets: &Baskets, sets: &Itemsets, method: Method) -> (Allocation, Model) {
-    let family = Family::new(sets, baskets.item_count());
+    let family = Family::new(sets, baskets.item_count(), &[]);
     let allocation = Allocation::new(&family, baskets, method, &Control::default()).unwrap();
     let model = Model::new(&family, &allocation, vec![0.0; baskets.item_count()]);
     (allocation, model)
@@ -58,7 +58,9 @@ fn the_worked_example() {
     let limits = Limits { size: Span::exactly(2), ..Limits::none(vec![None; 4], 0) };
     let Selection { pick, baseline, optimal, .. } = selected(&model, &limits, AMPLE).unwrap();
     assert!(optimal && pick.items().eq([0, 1]) && baseline.items().eq([0, 3]));
-    assert!((pick.objective - 155.0 / 7.0).abs() + (baseline.objective - 152.0 / 7.0).abs() < 1e-12);
+    assert!(
+        (pick.objective - 155.0 / 7.0).abs() + (baseline.objective - 152.0 / 7.0).abs() < 1e-12
+    );
 }
 
 #[test]
@@ -137,8 +139,10 @@ fn any_span(most: usize) -> impl Strategy<Value = Span> + Clone {
 fn any_limits() -> impl Strategy<Value = Limits> {
     use prop::collection::{btree_set, vec};
     let category_of = vec(prop::option::weighted(0.9, 0..CATEGORIES as u32), ITEMS);
-    let per_category =
-        prop_oneof![any_span(2).prop_map(|span| vec![span; CATEGORIES]), vec(any_span(2), CATEGORIES)];
+    let per_category = prop_oneof![
+        any_span(2).prop_map(|span| vec![span; CATEGORIES]),
+        vec(any_span(2), CATEGORIES)
+    ];
     let some = || prop_oneof![2 => Just(BTreeSet::new()), 1 => btree_set(0..ITEMS as Item, 1..3)];
     let shelf = (vec((0..6).prop_map(Money::whole), ITEMS), (0..20).prop_map(Money::whole));
     let shelf = prop::option::weighted(0.3, shelf.prop_map(|(needs, room)| Shelf { needs, room }));

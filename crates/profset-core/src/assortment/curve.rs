@@ -24,13 +24,20 @@ pub struct Point {
     pub gap: f64,
 }
 
+impl Point {
+    /// Revenue less cost.
+    pub fn margin(&self) -> f64 {
+        self.revenue - self.cost
+    }
+}
+
 /// The best picks of many sizes.
 #[derive(Clone, Debug)]
 pub struct Curve {
     /// By size: round ones, and those named below.
     pub points: Vec<Point>,
-    /// The size of the highest margin, where handling costs give the curve a peak.
-    pub best_size: Option<usize>,
+    /// The point of the highest margin, where handling costs give the curve a peak.
+    pub best: Option<Point>,
     /// For each share asked for, the least size that keeps that much of what all items earn.
     pub keeping: Vec<Option<usize>>,
 }
@@ -60,15 +67,16 @@ impl Curve {
         let mut points: BTreeMap<_, _> = found.into_iter().flatten().map(|p| (p.size, p)).collect();
 
         let whole = points.get(&item_count).map_or(0.0, |all| all.revenue);
-        let least = |&share: &f64| least_keeping(model, &points, share * whole, budget.part(0.1), control);
+        let least =
+            |&share: &f64| least_keeping(model, &points, share * whole, budget.part(0.1), control);
         let keeping: Vec<_> = shares.par_iter().map(least).collect::<Result<_>>()?;
         let has_costs = model.costs.iter().any(|&cost| cost != 0.0);
-        let peak = has_costs.then(|| best(model, Span::ANY, budget.part(0.1), control)).transpose()?;
+        let peak =
+            has_costs.then(|| best(model, Span::ANY, budget.part(0.1), control)).transpose()?;
         points.extend(keeping.iter().chain([&peak]).flatten().map(|point| (point.size, *point)));
-        let margin = |point: &&Point| point.revenue - point.cost;
-        let highest = points.values().min_by(|a, b| margin(b).total_cmp(&margin(a)));
+        let highest = points.values().min_by(|a, b| b.margin().total_cmp(&a.margin()));
         Ok(Self {
-            best_size: highest.filter(|_| has_costs).map(|point| point.size),
+            best: highest.filter(|_| has_costs).copied(),
             keeping: keeping.iter().map(|point| point.map(|point| point.size)).collect(),
             points: points.into_values().collect(),
         })
@@ -90,7 +98,12 @@ fn best(model: &Model, size: Span, budget: Budget, control: &Control) -> Result<
         return Err(Error::internal("a size has no pick"));
     };
     let (margin, cost) = (found.pick.objective, model.cost(&found.pick));
-    Ok(Point { size: found.pick.items().count(), revenue: margin + cost, cost, gap: found.bound - margin })
+    Ok(Point {
+        size: found.pick.items().count(),
+        revenue: margin + cost,
+        cost,
+        gap: found.bound - margin,
+    })
 }
 
 /// The smallest pick that earns `wanted`, sought between the two points around it.

@@ -61,14 +61,16 @@ impl<'a> Explanation<'a> {
 
     fn earnings(&self, item: Item, instead_of: Option<Item>) -> Earnings {
         let sets = self.sets_of[item as usize].iter().map(|&set| set as usize);
-        let kept = sets.filter(|&set| instead_of.is_none_or(|i| !self.model.sets[set].contains(&i)));
+        let kept =
+            sets.filter(|&set| instead_of.is_none_or(|i| !self.model.sets[set].contains(&i)));
         let cross = kept.fold(0.0, |sum, set| sum + self.model.values[set]);
         Earnings { item, own: self.model.own[item as usize], cross }
     }
 
     /// Items without a category share the place after the last one.
     fn category(&self, item: Item) -> usize {
-        self.limits.category_of[item as usize].map_or(self.limits.per_category.len(), |c| c as usize)
+        self.limits.category_of[item as usize]
+            .map_or(self.limits.per_category.len(), |c| c as usize)
     }
 
     /// For each of [`picks`](Self::picks) that the baseline lacks, the item that only the baseline
@@ -134,7 +136,8 @@ impl<'a> Explanation<'a> {
     pub fn differing_categories(&self) -> (usize, usize) {
         let Selection { pick: Pick { has: ours, .. }, baseline, .. } = self.selection;
         let categories = |marks: fn(bool, bool) -> bool| {
-            let marked: Vec<_> = ours.iter().zip(&baseline.has).map(|(&a, &b)| marks(a, b)).collect();
+            let marked: Vec<_> =
+                ours.iter().zip(&baseline.has).map(|(&a, &b)| marks(a, b)).collect();
             self.limits.count_by_category(&marked).into_iter().filter(|&count| count > 0).count()
         };
         (categories(|a, b| a != b), categories(|a, b| a || b))

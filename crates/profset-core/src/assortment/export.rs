@@ -35,10 +35,13 @@ pub fn write_lp(
     let filed = items().filter_map(|i| Some((limits.category_of[i as usize]? as usize, i)));
     let members = Lists::grouped(limits.per_category.len(), filed);
     let mut used = Vec::new();
-    for ((number, members), span) in (0..).zip(members.iter()).zip(limits.reachable_per_category()) {
+    for ((number, members), span) in (0..).zip(members.iter()).zip(limits.reachable_per_category())
+    {
         lp.span(&ones(members), span)?;
         if limits.categories != Span::ANY {
-            members.iter().try_for_each(|&i| lp.row(&[(1.0, 'x', i), (-1.0, 'z', number)], "<=", 0))?;
+            members
+                .iter()
+                .try_for_each(|&i| lp.row(&[(1.0, 'x', i), (-1.0, 'z', number)], "<=", 0))?;
             lp.row(&[ones(members), vec![(-1.0, 'z', number)]].concat(), ">=", 0)?;
             used.push((1.0, 'z', number));
         }
@@ -72,7 +75,12 @@ impl<W: Write> Lp<W> {
         for (place, (by, letter, number)) in terms.enumerate() {
             // Some solvers read no line of more than 255 characters.
             let gap = if place % 4 == 3 { "\n " } else { " " };
-            write!(self.out, "{gap}{} {} {letter}{number}", if by < 0.0 { '-' } else { '+' }, by.abs())?;
+            write!(
+                self.out,
+                "{gap}{} {} {letter}{number}",
+                if by < 0.0 { '-' } else { '+' },
+                by.abs()
+            )?;
         }
         Ok(())
     }

@@ -81,7 +81,8 @@ pub fn score(
         let total = |side| value((0..GROUPS).map(|group| -> i128 { sum(group, side) }).sum());
         let (pick, baseline) = (total(0), total(1));
         let mean = (pick - baseline) / GROUPS as f64;
-        let squares = (0..GROUPS).map(|group| (value(sum(group, 0) - sum(group, 1)) - mean).powi(2));
+        let squares =
+            (0..GROUPS).map(|group| (value(sum(group, 0) - sum(group, 1)) - mean).powi(2));
         Contest { pick, baseline, margin: 1.96 * squares.sum::<f64>().sqrt() }
     };
     Ok(Scores {

@@ -68,7 +68,8 @@ impl Model {
         let mut number_of = vec![None; self.own.len()];
         (0..).zip(items).for_each(|(number, &item)| number_of[item as usize] = Some(number));
         let of_items = |all: &[f64]| items.iter().map(|&item| all[item as usize]).collect();
-        let (plain, own, costs) = (of_items(&self.plain), of_items(&self.own), of_items(&self.costs));
+        let (plain, own, costs) =
+            (of_items(&self.plain), of_items(&self.own), of_items(&self.costs));
         let mut part = Self { plain, own, costs, ..Self::default() };
         for (set, &value) in self.sets.iter().zip(&self.values) {
             match Vec::from_iter(set.iter().filter_map(|&item| number_of[item as usize]))[..] {

@@ -44,7 +44,8 @@ impl<const WORDS: usize> Exact<WORDS> {
         self.reach(Mask::of(0..item_count), 1.0);
         for len in (2..=item_count).rev() {
             while let Some(next) = self.by_len[len].pop() {
-                let Remainder { items, chance, ref parts, is_state } = self.remainders[next as usize];
+                let Remainder { items, chance, ref parts, is_state } =
+                    self.remainders[next as usize];
                 if !is_state {
                     for part in parts.clone() {
                         self.remainders[self.parts[part as usize] as usize].chance += chance;
@@ -52,7 +53,9 @@ impl<const WORDS: usize> Exact<WORDS> {
                     continue;
                 }
                 let mut found = 0;
-                for level in levels.iter().filter(|level| contents.members[level.start].len() <= len) {
+                for level in
+                    levels.iter().filter(|level| contents.members[level.start].len() <= len)
+                {
                     for (set, &members) in level.clone().zip(&self.sets[level.clone()]) {
                         longest[found] = set;
                         found += usize::from((members - items).is_empty());
@@ -111,7 +114,9 @@ impl<const WORDS: usize> Exact<WORDS> {
 
     #[inline]
     fn find(&self, items: Mask<WORDS>) -> Option<u32> {
-        self.index.find(items.hash(), |&known| self.remainders[known as usize].items == items).copied()
+        self.index
+            .find(items.hash(), |&known| self.remainders[known as usize].items == items)
+            .copied()
     }
 
     fn split(&mut self, items: Mask<WORDS>) -> u32 {

@@ -18,6 +18,7 @@ pub struct Family {
     weights: Vec<u32>,
     /// Whether each item is a set by itself.
     alone: Vec<bool>,
+    takes_part: Vec<bool>,
     /// How many of `sets` hold each item.
     degrees: Vec<u32>,
     /// A prefix tree whose first nodes are the items: each node's `(item, child)` edges.
@@ -26,8 +27,11 @@ pub struct Family {
 }
 
 impl Family {
-    /// The family of distinct `itemsets` over `item_count` items, weighted by their counts.
-    pub fn new(itemsets: &Itemsets, item_count: usize) -> Self {
+    /// The family of distinct `itemsets` over `item_count` items, weighted by their counts. The
+    /// items of `without` are in none, and do not keep a basket from equalling a set.
+    pub fn new(itemsets: &Itemsets, item_count: usize, without: &[Item]) -> Self {
+        let mut takes_part = vec![true; item_count];
+        without.iter().for_each(|&item| takes_part[item as usize] = false);
         let all = &itemsets.items;
         let mut alone = vec![false; item_count];
         all.iter().filter(|set| set.len() == 1).for_each(|set| alone[set[0] as usize] = true);
@@ -55,7 +59,7 @@ impl Family {
             set_at[end as usize] = number;
         }
         let edges = Lists::grouped(set_at.len(), edges.iter().copied());
-        Self { sets, weights, alone, degrees, edges, set_at }
+        Self { sets, weights, alone, takes_part, degrees, edges, set_at }
     }
 
     /// The sets of two or more items.
@@ -70,6 +74,10 @@ impl Family {
 
     pub(super) fn item_count(&self) -> usize {
         self.alone.len()
+    }
+
+    pub(super) fn takes_part(&self, item: Item) -> bool {
+        self.takes_part[item as usize]
     }
 
     pub(super) fn has_alone(&self, item: Item) -> bool {
@@ -133,7 +141,7 @@ impl Contents {
     /// The runs of sets of one length, longest first.
     pub fn levels(&self) -> impl Iterator<Item = std::ops::Range<usize>> {
         let mut start = 0;
-        self.sets.first().into_iter().cycle().map_while(move |_| {
+        std::iter::from_fn(move || {
             let len = (start < self.sets.len()).then(|| self.members[start].len())?;
             let end = (start..self.sets.len()).find(|&set| self.members[set].len() < len);
             Some(std::mem::replace(&mut start, end.unwrap_or(self.sets.len()))..start)

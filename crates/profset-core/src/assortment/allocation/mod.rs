@@ -48,7 +48,12 @@ pub struct Allocation {
 
 impl Allocation {
     /// Allocates `baskets`, on all threads.
-    pub fn new(family: &Family, baskets: &Baskets, method: Method, control: &Control) -> Result<Self> {
+    pub fn new(
+        family: &Family,
+        baskets: &Baskets,
+        method: Method,
+        control: &Control,
+    ) -> Result<Self> {
         control.begin("allocating", baskets.len() as u64);
         let add = |sums: &mut Self, allocator: &mut Allocator<'_>, basket| {
             let (items, utilities) = (baskets.items(basket), baskets.utilities(basket));
@@ -158,11 +163,13 @@ impl<'a> Allocator<'a> {
         let mut exact = true;
         match self.method {
             Method::WholeBasket => {
-                let products = items.partition_point(|&i| (i as usize) < self.baskets.product_count());
-                if products == 1 && self.family.has_alone(items[0]) {
-                    credit(Account::Own(items[0]), whole(0));
-                } else if self.contents.members.iter().next().is_some_and(|set| set.len() == products) {
-                    credit(Account::Set(self.contents.sets[0]), (0..products).map(whole).sum());
+                let lines = (0..items.len()).filter(|&line| self.family.takes_part(items[line]));
+                let (len, sum) = (lines.clone().count(), lines.clone().map(whole).sum());
+                let first = lines.map(|line| items[line]).next();
+                if let Some(item) = first.filter(|&item| len == 1 && self.family.has_alone(item)) {
+                    credit(Account::Own(item), sum);
+                } else if self.contents.members.iter().next().is_some_and(|set| set.len() == len) {
+                    credit(Account::Set(self.contents.sets[0]), sum);
                 }
                 return true;
             }
@@ -183,7 +190,8 @@ impl<'a> Allocator<'a> {
         }
         items.iter().enumerate().for_each(|(line, &item)| credit(Account::Own(item), whole(line)));
         let Contents { sets, members, lines, .. } = &self.contents;
-        for (place, &chance) in self.chances.iter().enumerate().filter(|(_, chance)| **chance > 0.0) {
+        for (place, &chance) in self.chances.iter().enumerate().filter(|(_, chance)| **chance > 0.0)
+        {
             let chance = i128::from((chance * CERTAIN as f64).round() as i64);
             let mut sum = 0;
             for line in members[place].iter().map(|&member| lines[member as usize] as usize) {

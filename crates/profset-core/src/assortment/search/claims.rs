@@ -31,12 +31,14 @@ impl Claims {
             .collect();
         let (mut places, mut keys) = (Vec::new(), Vec::new());
         let (mut shared, mut members) = (HashMap::new(), Vec::new());
-        for (set, shape) in shapes.iter().enumerate().filter(|(set, _)| problem.weights[*set] > 0.0) {
+        for (set, shape) in shapes.iter().enumerate().filter(|(set, _)| problem.weights[*set] > 0.0)
+        {
             let key = shape.iter().fold(0, |hash, &role| mix(hash, role));
             let has_rivals = shape.is_empty() || shape.iter().any(|role| role % 2 == 1);
             for &place in &problem.sets[set] {
                 let fresh = places.len();
-                let claim = if has_rivals { *shared.entry((place, shape)).or_insert(fresh) } else { fresh };
+                let claim =
+                    if has_rivals { *shared.entry((place, shape)).or_insert(fresh) } else { fresh };
                 if claim == fresh {
                     places.push(place);
                     keys.push(mix(key, problem.items[place as usize].into()));

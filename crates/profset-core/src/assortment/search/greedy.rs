@@ -17,7 +17,9 @@ pub(super) fn best(problem: &Problem, groups: &[Group], scores: &[f64]) -> Vec<b
     let mut owed = 0;
     for Group { places, count, .. } in groups {
         let start = pool.len();
-        pool.extend(places.clone().map(|place| (scores[place], problem.items[place], place as u32)));
+        pool.extend(
+            places.clone().map(|place| (scores[place], problem.items[place], place as u32)),
+        );
         put_first(&mut pool[start..], count.max);
         pool.truncate(start + count.max);
         put_first(&mut pool[start..], count.min);
@@ -114,7 +116,14 @@ impl Priced {
         let mut over = line(&picked);
         let Some(room) = problem.room.filter(|&room| over.1 > room) else {
             let fitting = picked.clone();
-            return Some(Self { space_price: 0.0, scores, picked, bound: over.0, fitting, passes: 1 });
+            return Some(Self {
+                space_price: 0.0,
+                scores,
+                picked,
+                bound: over.0,
+                fitting,
+                passes: 1,
+            });
         };
         let slimness: Vec<_> = problem.needs.iter().map(|&need| -need as f64).collect();
         let mut fitting = best(problem, groups, &slimness);

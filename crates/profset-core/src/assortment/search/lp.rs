@@ -29,10 +29,13 @@ impl Lp {
     /// are worth at their prices.
     pub fn net_gains(&self, rows: usize) -> (Vec<f64>, f64) {
         let (mut net, mut worth) = (self.gains.clone(), 0.0);
-        for ((terms, row), &price) in self.terms.iter().zip(&self.rows).zip(&self.prices).take(rows) {
+        for ((terms, row), &price) in self.terms.iter().zip(&self.rows).zip(&self.prices).take(rows)
+        {
             if price != 0.0 {
                 worth += price * if price > 0.0 { row.max } else { row.min };
-                terms.iter().for_each(|&(column, by)| net[column as usize] -= price * f64::from(by));
+                terms
+                    .iter()
+                    .for_each(|&(column, by)| net[column as usize] -= price * f64::from(by));
             }
         }
         (net, worth)
@@ -68,8 +71,10 @@ impl Lp {
             let rows = self.terms.iter().zip(&self.rows).zip(&mut self.prices).zip(&price_steps);
             for ((((terms, row), price), size), &first) in rows.zip(&first_prices) {
                 let sum: f64 = terms.iter().map(|&(c, by)| ahead[c as usize] * f64::from(by)).sum();
-                let (above, below) = (*price + size * (sum - row.max), *price + size * (sum - row.min));
-                let plain = if above > 0.0 { above } else { 0.0 } + if below < 0.0 { below } else { 0.0 };
+                let (above, below) =
+                    (*price + size * (sum - row.max), *price + size * (sum - row.min));
+                let plain =
+                    if above > 0.0 { above } else { 0.0 } + if below < 0.0 { below } else { 0.0 };
                 *price = blend(plain, 2.0 * plain - *price, first);
                 terms.iter().for_each(|&(c, by)| net[c as usize] -= *price * f64::from(by));
             }

@@ -51,14 +51,20 @@ pub(super) struct Problem {
 
 impl Problem {
     /// The whole problem, unless the limits plainly cannot be met.
-    pub fn new(values: &[f64], sets: &Lists<Item>, weights: &[f64], limits: &Limits) -> Option<Self> {
+    pub fn new(
+        values: &[f64],
+        sets: &Lists<Item>,
+        weights: &[f64],
+        limits: &Limits,
+    ) -> Option<Self> {
         let by_category =
             limits.categories != Span::ANY || limits.per_category.iter().any(|&s| s != Span::ANY);
         let mut counts = if by_category { limits.reachable_per_category() } else { Vec::new() };
         let loose = counts.len();
         counts.push(Span::ANY);
         let group = |item: usize| limits.category_of[item].map_or(loose, |c| loose.min(c as usize));
-        let members = Lists::grouped(counts.len(), (0..values.len()).map(|i| (group(i), i as Item)));
+        let members =
+            Lists::grouped(counts.len(), (0..values.len()).map(|i| (group(i), i as Item)));
         let items = members.values().to_vec();
         let mut place_of = vec![0; items.len()];
         (0..).zip(&items).for_each(|(place, &item)| place_of[item as usize] = place);
@@ -193,7 +199,8 @@ impl Problem {
             let (ins, open) = (count(Some(true)), count(None));
             if let Some(room) = &mut room {
                 let needs = self.needs[group.places.clone()].iter().zip(verdicts);
-                *room -= needs.filter(|(_, v)| **v == Some(true)).map(|(need, _)| need).sum::<i64>();
+                *room -=
+                    needs.filter(|(_, v)| **v == Some(true)).map(|(need, _)| need).sum::<i64>();
             }
             if group.optional && (ins > 0 || group.count.min > 0) {
                 group.optional = false;

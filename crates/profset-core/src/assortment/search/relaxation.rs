@@ -88,7 +88,13 @@ impl<'a> Relaxation<'a> {
         self.lp.gains.len() as u32 - 1
     }
 
-    fn row(&mut self, name: (Kind, u64), terms: impl IntoIterator<Item = (u32, f32)>, row: Row, price: f64) {
+    fn row(
+        &mut self,
+        name: (Kind, u64),
+        terms: impl IntoIterator<Item = (u32, f32)>,
+        row: Row,
+        price: f64,
+    ) {
         let key = mix(mix(0, name.0 as u64), name.1);
         let price = self.start.0.get(&key).copied().unwrap_or(price);
         let has_limit = if price > 0.0 { row.max } else { row.min }.is_finite();
@@ -101,7 +107,8 @@ impl<'a> Relaxation<'a> {
     fn add_sets(&mut self) {
         let problem = self.problem;
         for (set, &weight) in problem.sets.iter().zip(&problem.weights) {
-            let key = set.iter().fold(0, |key, &place| mix(key, problem.items[place as usize].into()));
+            let key =
+                set.iter().fold(0, |key, &place| mix(key, problem.items[place as usize].into()));
             let level = set.iter().map(|&place| self.lp.levels[place as usize]).fold(1.0, f64::min);
             let column = self.column(Kind::Set, key, weight, level);
             if weight < 0.0 {
@@ -113,7 +120,8 @@ impl<'a> Relaxation<'a> {
             }
         }
         let claims = Claims::new(problem);
-        let share = |&set: &u32| problem.weights[set as usize] / problem.sets[set as usize].len() as f64;
+        let share =
+            |&set: &u32| problem.weights[set as usize] / problem.sets[set as usize].len() as f64;
         for ((sets, &place), &key) in claims.sets.iter().zip(&claims.places).zip(&claims.keys) {
             let share = sets.iter().map(share).fold(0.0, f64::max);
             let terms = sets.iter().map(|&set| (problem.len() as u32 + set, 1.0));
@@ -147,7 +155,12 @@ impl<'a> Relaxation<'a> {
             optional.push((used, 1.0));
             let items = |by: f32| group.places.clone().map(move |place| (place as u32, by));
             if problem.opened.min > 0 {
-                self.row((Kind::Uses, id), items(-1.0).chain([(used, 1.0)]), at_most(0.0, scale), 0.0);
+                self.row(
+                    (Kind::Uses, id),
+                    items(-1.0).chain([(used, 1.0)]),
+                    at_most(0.0, scale),
+                    0.0,
+                );
             }
             if problem.opened.max == usize::MAX {
                 continue;
@@ -156,7 +169,8 @@ impl<'a> Relaxation<'a> {
                 let terms = items(1.0).chain([(used, -(group.count.max as f32))]);
                 self.row((Kind::Fills, id), terms, at_most(0.0, scale), 0.0);
             }
-            for (place, _) in items(1.0).filter(|_| group.count.max > 1 || group.places.len() == 1) {
+            for (place, _) in items(1.0).filter(|_| group.count.max > 1 || group.places.len() == 1)
+            {
                 let name = (Kind::Opens, problem.items[place as usize].into());
                 self.row(name, [(place, 1.0), (used, -1.0)], at_most(0.0, scale), 0.0);
             }

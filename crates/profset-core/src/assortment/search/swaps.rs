@@ -78,7 +78,8 @@ impl<'a> Swaps<'a> {
         outs.sort_by(|&a, &b| self.gains[b].total_cmp(&self.gains[a]));
         let mut moved = false;
         for &place in outs.iter().chain(&ins) {
-            let (out, into) = if self.picked[place] { (Some(place), None) } else { (None, Some(place)) };
+            let (out, into) =
+                if self.picked[place] { (Some(place), None) } else { (None, Some(place)) };
             let gain = if self.picked[place] { -self.gains[place] } else { self.gains[place] };
             if gain > tolerance && self.allows(out, into) {
                 self.flip(place);
@@ -89,7 +90,10 @@ impl<'a> Swaps<'a> {
         for out in ins {
             for &into in outs[first..].iter().take(RIVALS) {
                 let is_open = self.picked[out] && !self.picked[into];
-                if is_open && self.gains[into] > self.gains[out] && self.allows(Some(out), Some(into)) {
+                if is_open
+                    && self.gains[into] > self.gains[out]
+                    && self.allows(Some(out), Some(into))
+                {
                     // The newcomer may owe part of its gain to the item that it replaces.
                     self.flip(out);
                     let pays = self.gains[into] > self.gains[out] + tolerance;
@@ -116,7 +120,9 @@ impl<'a> Swaps<'a> {
         }
         let need = |place: Option<usize>| place.map_or(0, |place| problem.needs[place]);
         fits && problem.opened.holds(opened)
-            && problem.size.holds(self.size + usize::from(into.is_some()) - usize::from(out.is_some()))
+            && problem
+                .size
+                .holds(self.size + usize::from(into.is_some()) - usize::from(out.is_some()))
             && problem.room.is_none_or(|room| self.need + need(into) - need(out) <= room)
     }
 

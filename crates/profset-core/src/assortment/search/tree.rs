@@ -33,7 +33,8 @@ impl<'a> Tree<'a> {
         let parts = || root.values.iter().chain(&root.weights);
         let mass: f64 = parts().map(|part| part.abs()).sum();
         let bound = root.earned + parts().map(|part| part.max(0.0)).sum::<f64>();
-        let (worth, tolerance) = (root.earned - mass - 1.0, 1e-6 + 1e-12 * (mass + root.earned.abs()));
+        let (worth, tolerance) =
+            (root.earned - mass - 1.0, 1e-6 + 1e-12 * (mass + root.earned.abs()));
         let decisions = dominance::decide(&root);
         let open = vec![Node { parent: Rc::new((root, Start::default())), decisions, bound }];
         Self { best: None, worth, tolerance, open, budget, control }
@@ -101,7 +102,15 @@ impl<'a> Tree<'a> {
             let slack = here - self.worth - self.tolerance;
             let regrets = decide_by_regret(&problem, &split, &priced, slack, &mut decisions);
             if std::env::var_os("TRACE").is_some() {
-                eprintln!("open {} items {} sets {} groups {} steps {steps} here {here:.3} best {:.3} decided {}", self.open.len(), problem.len(), problem.sets.len(), problem.groups.len(), self.worth, decided(&decisions));
+                eprintln!(
+                    "open {} items {} sets {} groups {} steps {steps} here {here:.3} best {:.3} decided {}",
+                    self.open.len(),
+                    problem.len(),
+                    problem.sets.len(),
+                    problem.groups.len(),
+                    self.worth,
+                    decided(&decisions)
+                );
             }
             let Some(regrets) = regrets else { return Ok(()) };
             if decided(&decisions) * 4 >= problem.len().max(1) || self.is_spent() {
@@ -175,7 +184,8 @@ fn decide_by_regret(
 fn rounded(problem: &Problem, relaxation: &Relaxation<'_>, priced: &Priced) -> Option<Vec<bool>> {
     let largest = priced.scores.iter().fold(f64::MIN_POSITIVE, |most, score| score.abs().max(most));
     let levels = relaxation.levels().iter().zip(&priced.scores);
-    let scores: Vec<_> = levels.map(|(level, score)| level - 0.5 + 1e-3 * score / largest).collect();
+    let scores: Vec<_> =
+        levels.map(|(level, score)| level - 0.5 + 1e-3 * score / largest).collect();
     let mut groups = problem.groups.clone();
     let promise = |group: usize| {
         let best = scores[groups[group].places.clone()].iter().copied().fold(f64::MIN, f64::max);
@@ -209,9 +219,9 @@ fn branch(
     let groups = (0..group_levels.len()).filter(|&group| problem.groups[group].optional);
     let group = groups.max_by(|&a, &b| doubt(group_levels[a]).total_cmp(&doubt(group_levels[b])));
     let urgency = |place: usize| (doubt(levels[place]) + 1e-3) * relaxation.stakes[place];
-    let place = (0..problem.len()).filter(|&place| with.items[place].is_none()).max_by(|&a, &b| {
-        urgency(a).total_cmp(&urgency(b)).then(regrets[b].total_cmp(&regrets[a]))
-    });
+    let place = (0..problem.len())
+        .filter(|&place| with.items[place].is_none())
+        .max_by(|&a, &b| urgency(a).total_cmp(&urgency(b)).then(regrets[b].total_cmp(&regrets[a])));
     let is_clear = |group: usize| doubt(group_levels[group]) < 0.05 && !problem.sets.is_empty();
     let likely = if let Some(group) = group.filter(|&group| !is_clear(group)) {
         with.opened.push(group);

@@ -1,0 +1,109 @@
+//! Which products go in the leaflet, the display or the range.
+
+mod clash;
+mod holdout;
+mod limits;
+mod model;
+mod result;
+
+use std::io::BufWriter;
+use std::path::{Path, PathBuf};
+
+use profset_core::assortment::{self, Budget, Limits, Model, Outcome, Selection};
+
+pub use limits::LimitOptions;
+pub(super) use limits::needs_categories;
+pub use model::{AllocationKind, ModelOptions, SearchOptions};
+pub(super) use model::{Fitted, handling_costs, left_out, money};
+
+use super::options::RowOptions;
+use crate::table::cell_text;
+use crate::write::Destination;
+use crate::{Analysis, Control, Error, Result, Rows, Share, Shop, Summary, printable};
+use holdout::Holdout;
+use limits::Rules;
+
+/// The options of `select`.
+#[derive(Clone, Debug, Default, clap::Args)]
+#[command(after_help = "With no limit, it picks one product from each category, or 50 products \
+    where there are no categories.\n\nExample:\n  profset select receipts.csv --size 20")]
+pub struct SelectOptions {
+    #[command(flatten)]
+    pub limits: LimitOptions,
+
+    #[command(flatten)]
+    pub model: ModelOptions,
+
+    /// Check the method on this last share of the baskets; 0 turns that off [default: 25%]
+    #[arg(long, value_name = "SHARE")]
+    pub holdout: Option<Share>,
+
+    #[command(flatten)]
+    pub search: SearchOptions,
+
+    /// Also write the model to this .lp file, for any mixed-integer solver
+    #[arg(long, value_name = "FILE")]
+    pub export: Option<PathBuf>,
+
+    #[command(flatten)]
+    pub rows: RowOptions,
+}
+
+impl Analysis for SelectOptions {
+    fn run(&self, shop: &Shop, rows: &mut Rows<'_>, control: &Control) -> Result<Summary> {
+        let budget = self.search.budget()?;
+        let mut export = self.export.as_deref().map(open_export).transpose()?;
+        let rules = Rules::new(&self.limits, shop, control)?;
+        let limits = rules.limits();
+        clash::refuse(&rules, control)?;
+        let costs = handling_costs(self.limits.handling_cost.as_deref(), shop, control)?;
+        let cutoff = holdout::cutoff(shop, self.holdout)?;
+
+        let fitted = Fitted::new(&self.model, shop, &rules.left_out, costs, control)?;
+        let holdout = cutoff.map(|cutoff| Holdout::new(shop, cutoff, &fitted, control));
+        let holdout = holdout.transpose()?;
+        control.begin("selecting", 0);
+        let budget = budget();
+        let (earlier, selection) = rayon::join(
+            || holdout.as_ref().map(|h| best(&h.fitted.model, &limits, budget.part(0.3), control)),
+            || best(&fitted.model, &limits, budget, control),
+        );
+        let selection = selection?;
+
+        let mut summary = result::put(shop, &fitted.model, &limits, &selection, rows, &self.rows)?;
+        match holdout.zip(earlier) {
+            Some((holdout, earlier)) => holdout.describe(&earlier?, &mut summary, control)?,
+            None => holdout::describe_absence(shop, self.holdout, &mut summary),
+        }
+        rules.describe(&mut summary);
+        fitted.describe(shop, &mut summary);
+        if let Some(to) = &mut export {
+            let label = |item| printable(&cell_text(&shop.catalog.ids, item as usize)).into_owned();
+            let written =
+                assortment::write_lp(&fitted.model, &limits, label, BufWriter::new(&mut *to));
+            written.map_err(|error| to.failure(error))?;
+        }
+        export.map_or(Ok(()), Destination::commit)?;
+        Ok(summary)
+    }
+}
+
+fn open_export(path: &Path) -> Result<Destination> {
+    if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("lp")) {
+        return Err(Error::Usage(
+            "--export writes the LP format; give it a name like model.lp".into(),
+        ));
+    }
+    Destination::file(path)
+}
+
+fn best(model: &Model, limits: &Limits, budget: Budget, control: &Control) -> Result<Selection> {
+    let cause = match assortment::select(model, limits, budget, control)? {
+        Outcome::Found(selection) => return Ok(selection),
+        Outcome::Impossible => "no pick meets all the limits at once; loosen one",
+        Outcome::Unknown => {
+            "found no pick within the limits in time; loosen one, or raise --time-limit"
+        }
+    };
+    Err(Error::Input(cause.into()))
+}

@@ -1,0 +1,215 @@
+//! From a shop's baskets to the model that `select` and `curve` share.
+
+use std::time::{Duration, Instant};
+
+use profset_core::assortment::{Allocation, Budget, Family, Method, Model};
+use profset_core::itemsets::{self, Itemsets, Query};
+use profset_core::{Baskets, Item};
+
+use crate::analysis::options::{Frequency, fees_apart_from};
+use crate::text::{counted, thousands};
+use crate::{Control, Error, Money, Result, Shop, Summary};
+
+/// The most sets that a model may have.
+const MAX_SETS: u64 = 5_000_000;
+
+/// Which sets a basket's utility goes to, and how.
+#[derive(Clone, Debug, Default, clap::Args)]
+pub struct ModelOptions {
+    #[command(flatten)]
+    pub frequency: Frequency,
+
+    /// Credit only sets of at most this many products
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    pub max_len: Option<u32>,
+
+    /// How a basket's money reaches the sets in it [default: expected]
+    #[arg(long, value_name = "METHOD")]
+    pub allocation: Option<AllocationKind>,
+
+    /// Another seed gives another draw with --allocation sampled [default: 0]
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+}
+
+/// How a basket's utility reaches the sets in it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub enum AllocationKind {
+    /// The average over all draws of the largest sets
+    Expected,
+    /// One seeded draw for each basket, as in the paper
+    Sampled,
+    /// Only baskets that equal a frequent set, as in the 1999 model
+    WholeBasket,
+}
+
+/// How long to look for proof.
+#[derive(Clone, Debug, Default, clap::Args)]
+pub struct SearchOptions {
+    /// Search for at most this long, then give the best pick so far and its gap [default: 30]
+    #[arg(long, value_name = "SECONDS")]
+    pub time_limit: Option<f64>,
+
+    /// Search for this many million steps instead, which gives the same result on every run
+    #[arg(long, value_name = "N", conflicts_with = "time_limit")]
+    pub work_limit: Option<u32>,
+}
+
+impl SearchOptions {
+    /// Checks the options, and gives the call that starts the clock.
+    pub(crate) fn budget(&self) -> Result<impl Fn() -> Budget> {
+        const YEAR: f64 = 365.0 * 86_400.0;
+        let seconds = self.time_limit.unwrap_or(30.0);
+        if seconds.is_nan() || seconds < 0.0 {
+            return Err(Error::Usage("--time-limit takes a number of seconds, 0 or more".into()));
+        }
+        Ok(move || match self.work_limit {
+            Some(millions) => Budget::Work(i64::from(millions) * 1_000_000),
+            None => Budget::Until(Instant::now() + Duration::from_secs_f64(seconds.min(YEAR))),
+        })
+    }
+}
+
+/// What is no product to pick: virtual items, and fees that the user has not `named`.
+pub(crate) fn left_out(shop: &Shop, named: &[Item]) -> Vec<Item> {
+    let virtual_items = shop.baskets.product_count() as Item..shop.baskets.item_count() as Item;
+    fees_apart_from(shop, named).into_iter().chain(virtual_items).collect()
+}
+
+/// Each item's handling cost, from an amount or the name of a column.
+pub(crate) fn handling_costs(
+    option: Option<&str>,
+    shop: &Shop,
+    control: &Control,
+) -> Result<Vec<f64>> {
+    let costs = amounts("--handling-cost", option.unwrap_or("0"), shop, control)?;
+    Ok(costs.into_iter().map(Money::to_f64).collect())
+}
+
+/// An amount for each item that is never negative, from one amount or the name of a column.
+pub(super) fn amounts(
+    option: &str,
+    value: &str,
+    shop: &Shop,
+    _control: &Control,
+) -> Result<Vec<Money>> {
+    match value.parse::<Money>() {
+        Ok(amount) if amount >= Money::ZERO => Ok(vec![amount; shop.baskets.item_count()]),
+        _ => Err(Error::Usage(format!("{option} cannot be {value}"))),
+    }
+}
+
+/// An amount in a sentence.
+pub(crate) fn money(amount: f64) -> String {
+    thousands(format!("{amount:.2}"))
+}
+
+/// A model, and how it was made.
+pub(crate) struct Fitted {
+    pub model: Model,
+    pub family: Family,
+    pub method: Method,
+    pub query: Query,
+    /// Whether the user left the choice of sets to us.
+    is_default: bool,
+    estimated: u64,
+}
+
+impl Fitted {
+    pub fn new(
+        options: &ModelOptions,
+        shop: &Shop,
+        left_out: &[Item],
+        costs: Vec<f64>,
+        control: &Control,
+    ) -> Result<Self> {
+        let baskets = &shop.baskets;
+        let method = match options.allocation.unwrap_or(AllocationKind::Expected) {
+            AllocationKind::Expected => Method::Expected,
+            AllocationKind::Sampled => Method::Sampled { seed: options.seed.unwrap_or(0) },
+            AllocationKind::WholeBasket => Method::WholeBasket,
+        };
+        let given = options.frequency.min_count(baskets.len());
+        let query = Query {
+            max_len: options.max_len.map_or(usize::MAX, |len| len as usize),
+            min_customers: options.frequency.min_customers(shop)?,
+            without: left_out.to_vec(),
+            ..Query::frequent(given.unwrap_or(0))
+        };
+        Self::fit(baskets, query, given.is_none(), method, costs, control)
+    }
+
+    /// The same kind of model for `part` of the baskets, which is `share` of them.
+    pub(super) fn for_part(&self, part: &Baskets, share: f64, control: &Control) -> Result<Self> {
+        let min_count = (f64::from(self.query.min_count) * share).ceil() as u32;
+        let query = Query { min_count, ..self.query.clone() };
+        let costs = self.model.costs.iter().map(|cost| cost * share).collect();
+        Self::fit(part, query, self.is_default, self.method, costs, control)
+    }
+
+    fn fit(
+        baskets: &Baskets,
+        mut query: Query,
+        is_default: bool,
+        method: Method,
+        costs: Vec<f64>,
+        control: &Control,
+    ) -> Result<Self> {
+        let sets = if is_default {
+            usual_sets(baskets, &mut query, control)?
+        } else {
+            itemsets::collect(baskets, &query, MAX_SETS, control)?.ok_or_else(|| {
+                Error::TooLarge(format!(
+                    "more than {} sets are in {} or more; raise --min-count, or set --max-len 3",
+                    thousands(MAX_SETS),
+                    counted(query.min_count, "basket")
+                ))
+            })?
+        };
+        let family = Family::new(&sets, baskets.item_count(), &query.without);
+        let allocation = Allocation::new(&family, baskets, method, control)?;
+        let model = Model::new(&family, &allocation, costs);
+        Ok(Self { model, family, method, query, is_default, estimated: allocation.estimated })
+    }
+
+    pub fn describe(&self, shop: &Shop, summary: &mut Summary) {
+        let (sets, least) = (self.family.sets().len(), counted(self.query.min_count, "basket"));
+        let allocation = match self.method {
+            Method::Expected => "expected",
+            Method::Sampled { .. } => "sampled",
+            Method::WholeBasket => "whole-basket",
+        };
+        summary.set("utility", shop.utility.name()).set("baskets", shop.baskets.len());
+        summary.set("allocation", allocation).set("min_count", self.query.min_count);
+        summary.set("sets", sets).set("estimated_baskets", self.estimated);
+        summary.set("loss_sets", self.model.values.iter().filter(|&&value| value < 0.0).count());
+        summary.note(match sets {
+            0 => format!(
+                "No two products are together in {least} or more, so nothing counts as \
+                 cross-selling. Try a lower --min-count, or --level category."
+            ),
+            _ => format!(
+                "Cross-selling comes from {} of products that are together in {least} or more.",
+                counted(sets, "set")
+            ),
+        });
+        summary.note((self.estimated > 0).then(|| {
+            let baskets = counted(self.estimated, "basket");
+            format!("The allocation is estimated for {baskets} with too many ways to draw sets.")
+        }));
+        let leaves_out_fees = shop.catalog.fees.iter().all(|fee| self.query.without.contains(fee));
+        summary.note(shop.catalog.fees_note().filter(|_| leaves_out_fees));
+    }
+}
+
+/// The sets for a user who gives no threshold. Sets `query.min_count` to the one chosen.
+fn usual_sets(baskets: &Baskets, query: &mut Query, control: &Control) -> Result<Itemsets> {
+    query.min_count = (baskets.len() as u32 / 1500).max(10);
+    loop {
+        let limit = baskets.line_count() as u64 / u64::from(query.min_count) * 2 + 100;
+        if let Some(sets) = itemsets::collect(baskets, query, limit, control)? {
+            return Ok(sets);
+        }
+        query.min_count *= 2;
+    }
+}
