@@ -91,8 +91,16 @@ fn split(
 }
 
 /// `n` choose `k`, saturating.
+#[inline]
 pub(crate) fn binomial(n: usize, k: usize) -> u128 {
+    if k == 0 {
+        return 1;
+    }
     let Some(rest) = n.checked_sub(k) else { return 0 };
+    if n < 56 {
+        // Dividing 128 bits is many times slower.
+        return (0..k.min(rest) as u64).fold(1, |ways, i| ways * (n as u64 - i) / (i + 1)).into();
+    }
     let step = |ways: u128, i: usize| Some(ways.checked_mul((n - i) as u128)? / (i as u128 + 1));
     (0..k.min(rest)).try_fold(1, step).unwrap_or(u128::MAX)
 }
