@@ -73,6 +73,13 @@ impl<T> Lists<T> {
 }
 
 impl<T: Copy> Lists<T> {
+    /// Adds a list made of two parts.
+    #[inline]
+    pub fn push_joined(&mut self, first: &[T], second: &[T]) {
+        self.values.extend_from_slice(first);
+        self.push(second.iter().copied());
+    }
+
     /// Adds all lists of `other`.
     pub fn append(&mut self, other: &Self) {
         let shift = self.values.len();

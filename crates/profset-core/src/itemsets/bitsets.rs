@@ -126,7 +126,30 @@ fn children<const WORDS: usize, S: Sink>(
     }
     let (baskets, found) = (&mut level.baskets[..words], &mut level.entries[..entries.len()]);
 
-    'candidates: for (place, &added) in entries.iter().enumerate().skip(passed) {
+    let mut open = entries.len();
+    if kind == Kind::Maximal {
+        // The commonest candidates that are frequent together leave one itemset to try between them.
+        baskets.copy_from_slice(parent);
+        let mut count = 0;
+        while open > passed
+            && let together = common(baskets, matrix.bits(entries[open - 1]))
+            && together >= min_count
+        {
+            (open, count) = (open - 1, together);
+            baskets.iter_mut().zip(matrix.bits(entries[open])).for_each(|(both, own)| *both &= own);
+        }
+        let (others, together) = entries.split_at(open);
+        let mut extendable = false;
+        for &entry in others.iter().rev() {
+            extendable = extendable || common(baskets, matrix.bits(entry)) >= min_count;
+        }
+        let mark = walk.enter(item(together[0]));
+        together[1..].iter().for_each(|&entry| walk.add_perfect(item(entry)));
+        walk.report(count, extendable)?;
+        walk.leave(mark);
+    }
+
+    'candidates: for (place, &added) in entries[..open].iter().enumerate().skip(passed) {
         let later = &entries[place + 1..];
         if later.is_empty() && kind == Kind::All {
             return walk.report_leaf(item(added), added.count);

@@ -93,13 +93,24 @@ fn split(
 /// `n` choose `k`, saturating.
 #[inline]
 pub(crate) fn binomial(n: usize, k: usize) -> u128 {
-    if k == 0 {
-        return 1;
-    }
+    static PASCAL: [[u32; 32]; 32] = {
+        let (mut rows, mut cell) = ([[0; 32]; 32], 0);
+        while cell < 32 * 32 {
+            let (n, k) = (cell / 32, cell % 32);
+            rows[n][k] = if k == 0 {
+                1
+            } else if n == 0 {
+                0
+            } else {
+                rows[n - 1][k - 1] + rows[n - 1][k]
+            };
+            cell += 1;
+        }
+        rows
+    };
     let Some(rest) = n.checked_sub(k) else { return 0 };
-    if n < 56 {
-        // Dividing 128 bits is many times slower.
-        return (0..k.min(rest) as u64).fold(1, |ways, i| ways * (n as u64 - i) / (i + 1)).into();
+    if let Some(row) = PASCAL.get(n) {
+        return row[k].into();
     }
     let step = |ways: u128, i: usize| Some(ways.checked_mul((n - i) as u128)? / (i as u128 + 1));
     (0..k.min(rest)).try_fold(1, step).unwrap_or(u128::MAX)
@@ -142,7 +153,7 @@ impl Families {
     pub fn push(&mut self, family: Family<'_>) {
         let Family { base, optional, fewest, most, count } = family;
         let optional = if most == 0 { &[] } else { optional };
-        self.items.push(base.iter().chain(optional).copied());
+        self.items.push_joined(base, optional);
         self.shapes.push([base.len() as u32, fewest as u32, most as u32, count]);
         let size = u64::try_from(family.size()).unwrap_or(u64::MAX);
         self.itemset_count = self.itemset_count.saturating_add(size);

@@ -10,6 +10,7 @@ mod masks;
 #[cfg(feature = "oracles")]
 pub mod oracle;
 mod projection;
+mod root;
 mod search;
 mod sparse;
 mod threshold;

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 use super::projection::Projection;
 use super::sparse::Sparse;
 use super::walk::{Path, Walk};
-use super::{Families, Family, Query, Sink, bitsets, masks};
+use super::{Families, Family, Query, Sink, bitsets, masks, root};
 use crate::parallel::{self, Emit};
 use crate::{Baskets, Control, Error, Result};
 
@@ -56,7 +56,7 @@ impl Search {
         let mut search = Self { query: query.clone(), forks: Vec::new(), parts: Vec::new() };
         let mut ignore = |_: Family<'_>| Ok(());
         let mut walk = Walk::new(query, Path::default(), &mut ignore, control);
-        if let Some((root, count)) = Sparse::root(baskets, query, &mut walk, control)? {
+        if let Some((root, count)) = root::root(baskets, query, &mut walk, control)? {
             let mut planner =
                 Planner { grain: None, budget: 2e6, projection: Projection::default() };
             planner.divide(&mut search, root, count, &mut walk);

@@ -81,9 +81,16 @@ pub(crate) fn keyed_itemsets<K: Key>(
     offsets: OffsetBuffer<i32>,
     keys: ScalarBuffer<K::Native>,
 ) -> Result<Vec<Column>> {
+    // `try_new` checks keys one by one, which took a ninth of a large search. This check vectorises.
+    let in_range = K::all_below(&keys, catalog.ids.len());
     let column = |name: String, labels: &ArrayRef| {
+        if !in_range || labels.len() != catalog.ids.len() {
+            return Err(Error::internal("an item without a label"));
+        }
         let keys = PrimitiveArray::<K>::new(keys.clone(), None);
-        let items = DictionaryArray::try_new(keys, labels.clone()).map_err(Error::internal)?;
+        #[allow(unsafe_code)]
+        // SAFETY: every key has just been found to be a place in `labels`.
+        let items = unsafe { DictionaryArray::new_unchecked(keys, labels.clone()) };
         Ok((name, list(offsets.clone(), Arc::new(items))?))
     };
     let names = catalog.names.iter().map(|names| column(format!("{name}{NAMES_SUFFIX}"), names));
@@ -105,10 +112,22 @@ pub(crate) fn offsets(starts: &[usize]) -> Result<OffsetBuffer<i32>> {
 }
 
 /// The integer type that numbers the items in a list column.
-pub(crate) trait Key: ArrowDictionaryKeyType {}
-impl Key for Int8Type {}
-impl Key for Int16Type {}
-impl Key for Int32Type {}
+pub(crate) trait Key: ArrowDictionaryKeyType {
+    /// Whether every key is from 0 to below `bound`.
+    fn all_below(keys: &[Self::Native], bound: usize) -> bool;
+}
+
+macro_rules! impl_key {
+    ($($key:ty),*) => {$(
+        impl Key for $key {
+            fn all_below(keys: &[Self::Native], bound: usize) -> bool {
+                let Some(bound) = Self::Native::from_usize(bound) else { return false };
+                keys.iter().fold(true, |all, &key| all & (key >= 0) & (key < bound))
+            }
+        }
+    )*};
+}
+impl_key!(Int8Type, Int16Type, Int32Type);
 
 /// Evaluates an expression with the narrowest [`Key`] for a catalog. Large results are bound by
 /// the bytes written.

@@ -76,18 +76,39 @@ impl<K: Key> KeyLists<K> {
     /// Adds `base` with each choice of up to [`MAX_OPTIONAL`] `optional` items.
     #[inline(always)]
     pub(crate) fn push_subsets(&mut self, base: &[Item], optional: &[Item]) {
-        self.make_room((base.len() + MAX_OPTIONAL) << optional.len());
-        let base = Keys::<K>::new(base);
-        let (keys, mut len) = (&mut self.keys[..], self.len);
-        self.offsets.extend((0..1 << optional.len()).map(|choice| {
+        match *optional {
+            [] => self.push_choices::<0, 1>(base, []),
+            [a] => self.push_choices::<1, 2>(base, [a]),
+            [a, b] => self.push_choices::<2, 4>(base, [a, b]),
+            [a, b, c] => self.push_choices::<3, 8>(base, [a, b, c]),
+            [a, b, c, d] => self.push_choices::<4, 16>(base, [a, b, c, d]),
+            _ => unreachable!("a block has at most {MAX_OPTIONAL} optional items"),
+        }
+    }
+
+    /// The sizes are constants so that both loops unroll.
+    #[inline(always)]
+    fn push_choices<const N: usize, const CHOICES: usize>(
+        &mut self,
+        base: &[Item],
+        optional: [Item; N],
+    ) {
+        self.make_room((base.len() + N) * CHOICES);
+        let (base, optional) = (Keys::<K>::new(base), optional.map(key::<K>));
+        let (keys, mut len, mut ends) = (&mut self.keys[..], self.len, [0; CHOICES]);
+        for (choice, end) in ends.iter_mut().enumerate() {
             base.copy_to(&mut keys[len..]);
             len += base.items.len();
-            for (place, &item) in optional.iter().enumerate() {
-                keys[len] = key::<K>(item);
-                len += choice >> place & 1;
+            let tail = &mut keys[len..len + N];
+            let mut chosen = 0;
+            for place in 0..N {
+                tail[chosen] = optional[place];
+                chosen += choice >> place & 1;
             }
-            len as i32
-        }));
+            len += chosen;
+            *end = len as i32;
+        }
+        self.offsets.extend_from_slice(&ends);
         self.len = len;
     }
 
