@@ -1,0 +1,146 @@
+//! Whether an item can be added to a pattern without losing a customer.
+
+use super::histories::History;
+use super::search::Setting;
+use super::timing::End;
+use super::{Pattern, Timing};
+use crate::{Customer, Item, Time};
+
+const UNREACHED: u32 = u32::MAX;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Verdict {
+    Closed,
+    /// Not closed, though a pattern that grows from it may be.
+    Open,
+    /// Neither it nor any that grows from it is closed.
+    Barren,
+}
+
+/// A place for another item: `2i` is a new step before step `i`, and `2i + 1` is within step `i`.
+type Slot = usize;
+
+#[derive(Default)]
+pub(super) struct Closure {
+    /// The additions that every customer so far allows, ascending.
+    additions: Vec<(Slot, Item)>,
+    /// For each number of first steps and each visit that can come next, the visit they begin at.
+    forward: Vec<u32>,
+    /// The same from the other end, with visits numbered from the last.
+    backward: Vec<u32>,
+    /// The ends of the whole pattern in the history last traced.
+    ends: Vec<End>,
+    room: Vec<End>,
+}
+
+impl Closure {
+    pub(super) fn judge(
+        &mut self,
+        setting: &Setting<'_>,
+        pattern: &Pattern,
+        customers: impl Iterator<Item = Customer> + Clone,
+    ) -> Verdict {
+        let histories = customers.map(|customer| setting.histories.of(customer));
+        // The fewer additions to begin with, the less there is to rule out.
+        let shortest = histories.clone().take(8).min_by_key(|history| history.lines().len());
+        self.additions.clear();
+        for (place, history) in shortest.into_iter().chain(histories.clone()).enumerate() {
+            self.narrow(setting.timing, pattern, history, place == 0);
+            if self.additions.is_empty() {
+                return Verdict::Closed;
+            }
+        }
+        // The search itself adds items at the end. Any other addition that leaves every end as it
+        // is can be made to all the patterns that grow from this one.
+        let last = (2 * pattern.starts().len() - 1, pattern.items()[pattern.items().len() - 1]);
+        for place in 0..self.additions.partition_point(|&addition| addition < last) {
+            let longer = with(pattern, self.additions[place]);
+            let mut keeps_ends = |history| {
+                let [a, b] = [pattern, &longer].map(|pattern| {
+                    self.trace::<false>(setting.timing, pattern, history);
+                    let has_window = setting.timing.window < Time::MAX;
+                    let ends = self.ends.iter();
+                    Vec::from_iter(ends.map(|end| (end.visit, has_window.then_some(end.first))))
+                });
+                a == b
+            };
+            if histories.clone().all(&mut keeps_ends) {
+                return Verdict::Barren;
+            }
+        }
+        Verdict::Open
+    }
+
+    /// Keeps the additions that `history` allows, or if it `is_first`, lists them.
+    fn narrow(&mut self, timing: Timing, pattern: &Pattern, history: History<'_>, is_first: bool) {
+        self.trace::<true>(timing, pattern, history);
+        self.trace::<false>(timing, pattern, history);
+        let (steps, len) = (pattern.starts().len(), history.len() as usize);
+        let (forward, backward) = (&self.forward, &self.backward);
+        let own = |slot: Slot| if slot % 2 == 1 { pattern.step(slot / 2) } else { &[] };
+        let visits = |slot: Slot| {
+            let firsts = &forward[slot / 2 * len..][..len];
+            let lasts = backward[(steps - slot.div_ceil(2)) * len..][..len].iter().rev();
+            let fits = move |(visit, (&first, &last)): (u32, (&u32, &u32))| {
+                let span =
+                    || history.times[len - 1 - last as usize] - history.times[first as usize];
+                let is_between = first != UNREACHED && last != UNREACHED && span() <= timing.window;
+                (is_between && history.holds(visit, own(slot))).then_some(visit)
+            };
+            (0..).zip(firsts.iter().zip(lasts)).filter_map(fits)
+        };
+        if is_first {
+            for slot in 0..=2 * steps {
+                let items = visits(slot).flat_map(|visit| history.items(visit));
+                let new = items.filter(|item| !own(slot).contains(item));
+                self.additions.extend(new.map(|&item| (slot, item)));
+            }
+            self.additions.sort_unstable();
+            self.additions.dedup();
+            return;
+        }
+        let mut known = None;
+        self.additions.retain(|&(slot, item)| {
+            if known.replace(slot) != Some(slot) {
+                self.room.clear();
+                self.room.extend(visits(slot).map(End::at));
+            }
+            self.room.iter().any(|end| history.holds(end.visit, &[item]))
+        });
+    }
+
+    /// Fills `forward` or `backward`, and `ends`.
+    fn trace<const BACK: bool>(&mut self, timing: Timing, pattern: &Pattern, history: History<'_>) {
+        let (steps, len) = (pattern.starts().len(), history.len());
+        let table = if BACK { &mut self.backward } else { &mut self.forward };
+        table.clear();
+        table.extend(0..len);
+        table.resize((steps + 1) * len as usize, UNREACHED);
+        for done in 0..steps {
+            let step = pattern.step(if BACK { steps - 1 - done } else { done });
+            let (reached, next) = table[done * len as usize..].split_at_mut(len as usize);
+            let ends = (0..).zip(&*reached).map(|(visit, &first)| End { visit, first });
+            self.ends.clear();
+            self.ends.extend(ends.filter(|&End { visit, first }| {
+                first != UNREACHED
+                    && history.holds(if BACK { len - 1 - visit } else { visit }, step)
+            }));
+            let ends = self.ends.iter().copied();
+            let mark = |end: End, _| next[end.visit as usize] = end.first;
+            match BACK {
+                true => timing.before(history.times, ends, mark),
+                false => timing.after(history.times, ends, mark),
+            }
+        }
+    }
+}
+
+fn with(pattern: &Pattern, (slot, item): (Slot, Item)) -> Pattern {
+    let mut steps: Vec<Vec<Item>> = pattern.steps().map(Vec::from).collect();
+    if slot % 2 == 0 {
+        steps.insert(slot / 2, Vec::new());
+    }
+    steps[slot / 2].push(item);
+    steps[slot / 2].sort_unstable();
+    Pattern::of_steps(steps)
+}

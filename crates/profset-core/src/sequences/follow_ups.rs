@@ -1,0 +1,276 @@
+//! The pairs "first this, later that" which chance does not explain.
+//!
+//! Two tests stand between a pair and the list. More of the first item's buyers must come back for
+//! the second than their later shopping and its popularity at the time predict. And more of them
+//! must buy the two in this order than in the other, or the pair only shows a taste for both.
+
+use rayon::prelude::*;
+use statrs::distribution::{Binomial, DiscreteCDF};
+
+use super::timing::End;
+use super::{Histories, Pattern, Query};
+use crate::chance::{ERROR_RATE, Level};
+use crate::itemsets::threshold_within;
+use crate::{Control, Item, NOBODY, Result, Time};
+
+/// Fewer customers than this cannot pass the test of order.
+const LEAST_COUNT: u32 = 5;
+
+/// Popularity is taken in this many periods, so that a season is not mistaken for a follow-up.
+const PERIODS: usize = 16;
+
+/// The lines that the search may read: this many, or so many times all lines if that is more.
+const BUDGET: u64 = 400_000_000;
+const BUDGET_PER_LINE: u64 = 60;
+
+/// An item that is bought after another.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct FollowUp {
+    /// The earlier item and the later one.
+    pub items: [Item; 2],
+    /// The customers who bought them in this order.
+    pub count: u32,
+    /// The count that chance explains: by popularity or by the other order, whichever is more.
+    pub expected: f64,
+    /// The chance of so many more customers in this order than in the other.
+    order_p: f64,
+}
+
+impl FollowUp {
+    /// The customers above expectation.
+    pub fn excess(&self) -> f64 {
+        f64::from(self.count) - self.expected
+    }
+
+    /// The two steps.
+    pub fn pattern(&self) -> Pattern {
+        Pattern::of_steps(self.items.chunks(1))
+    }
+}
+
+/// Sound follow-ups, and how far the search for them went.
+#[derive(Clone, Debug)]
+pub struct FollowUps {
+    /// By customers above expectation.
+    pub pairs: Vec<FollowUp>,
+    /// Pairs of at least this many customers were judged.
+    pub min_count: u32,
+}
+
+/// The sound follow-ups among the items below `products`, with the timing and items of `query`.
+/// Its minimum count is a floor.
+pub fn follow_ups(
+    histories: &Histories,
+    products: usize,
+    query: &Query,
+    control: &Control,
+) -> Result<FollowUps> {
+    let counts = &histories.item_counts()[..products];
+    let min_count = affordable_count(histories, query.min_count.max(LEAST_COUNT), control)?;
+    let firsts: Vec<Item> = (0..).zip(counts).filter(|c| *c.1 >= min_count).map(|c| c.0).collect();
+    let judge = Judge {
+        histories,
+        query: query.at(min_count),
+        products,
+        popularity: Popularity::new(histories),
+        level: Level::new(ERROR_RATE, (products as f64).powi(2)),
+    };
+    control.begin("testing follow-ups", firsts.len() as u64);
+    let scratch = || vec![Seen::NEVER; histories.item_counts().len()];
+    let found = firsts.par_iter().map_init(scratch, |seen, &first| {
+        control.advance(1).map(|()| judge.above_popularity(first, seen))
+    });
+    let mut pairs: Vec<_> = found.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect();
+    // The level is that of all pairs, so that naming an item only narrows the list.
+    let level = ERROR_RATE / pairs.len() as f64;
+    pairs.retain(|pair| {
+        pair.order_p <= level && query.containing.iter().all(|item| pair.items.contains(item))
+    });
+    pairs.sort_by(|a, b| b.excess().total_cmp(&a.excess()).then(a.items.cmp(&b.items)));
+    Ok(FollowUps { pairs, min_count })
+}
+
+/// The lowest count from `floor` at which the search keeps within its budget.
+fn affordable_count(histories: &Histories, floor: u32, control: &Control) -> Result<u32> {
+    let counts = histories.item_counts();
+    let (mut work, mut lines) = (vec![(0, NOBODY); counts.len()], 0);
+    for (customer, history) in histories.iter().filter(|(_, history)| history.len() > 1) {
+        control.check()?;
+        lines += history.lines().len() as u64;
+        for &item in history.lines() {
+            let (read, last) = &mut work[item as usize];
+            *read += u64::from(*last != customer) * history.lines().len() as u64;
+            *last = customer;
+        }
+    }
+    let fits = |least: u32| {
+        let read = work.iter().zip(counts).filter(|(_, count)| **count >= least);
+        Ok(read.map(|(work, _)| work.0).sum::<u64>() <= BUDGET.max(BUDGET_PER_LINE * lines))
+    };
+    if fits(floor)? {
+        return Ok(floor);
+    }
+    let highest = counts.iter().max().map_or(0, |&count| count + 1);
+    Ok(threshold_within(floor, highest, fits)?.unwrap_or(floor))
+}
+
+/// Each item's share of the lines in each period.
+struct Popularity {
+    /// Where each period but the first begins. They have about as many visits each.
+    bounds: Vec<Time>,
+    shares: Vec<[f32; PERIODS]>,
+}
+
+impl Popularity {
+    fn new(histories: &Histories) -> Self {
+        let times = histories.times();
+        let mut sample: Vec<Time> = times.iter().copied().step_by(times.len() / 9973 + 1).collect();
+        sample.sort_unstable();
+        let bounds = (1..PERIODS).filter_map(|period| sample.get(period * sample.len() / PERIODS));
+        let mut popularity = Self { bounds: bounds.copied().collect(), shares: Vec::new() };
+        let mut lines = vec![[0u32; PERIODS]; histories.item_counts().len()];
+        let mut totals = [0; PERIODS];
+        for (_, history) in histories.iter() {
+            for (visit, &time) in (0..).zip(history.times) {
+                let period = popularity.period(time);
+                totals[period] += history.items(visit).len();
+                history.items(visit).iter().for_each(|&item| lines[item as usize][period] += 1);
+            }
+        }
+        let shares = |own: [u32; PERIODS]| {
+            std::array::from_fn(|period| own[period] as f32 / totals[period].max(1) as f32)
+        };
+        popularity.shares = lines.into_iter().map(shares).collect();
+        popularity
+    }
+
+    #[inline]
+    fn period(&self, time: Time) -> usize {
+        self.bounds.partition_point(|&bound| bound <= time)
+    }
+}
+
+/// How the buyers of a first item bought another: after it, before it, and both.
+#[derive(Clone, Copy)]
+struct Seen {
+    after: u32,
+    before: u32,
+    both: u32,
+    /// The last customer counted in `after`, and in `before`.
+    last: [u32; 2],
+}
+
+impl Seen {
+    const NEVER: Self = Self { after: 0, before: 0, both: 0, last: [NOBODY; 2] };
+}
+
+struct Judge<'a> {
+    histories: &'a Histories,
+    query: Query,
+    products: usize,
+    popularity: Popularity,
+    level: Level,
+}
+
+impl Judge<'_> {
+    /// The items that follow `first` significantly more often than their popularity predicts.
+    fn above_popularity(&self, first: Item, seen: &mut [Seen]) -> Vec<FollowUp> {
+        let (timing, buyers) = (self.query.timing, self.histories.buyers(first));
+        let (mut ends, mut touched, mut later_lines) = (Vec::new(), Vec::new(), Vec::new());
+        let mut by_period = [0u64; PERIODS];
+        for &customer in buyers {
+            let history = self.histories.of(customer);
+            let (last, mut lines) = (history.len() - 1, 0);
+            if last == 0 {
+                continue;
+            }
+            ends.clear();
+            ends.extend((0..=last).filter(|&visit| history.holds(visit, &[first])));
+            timing.after(history.times, ends.iter().map(|&visit| End::at(visit)), |next, _| {
+                let items = history.items(next.visit);
+                lines += items.len() as u32;
+                let period = self.popularity.period(history.times[next.visit as usize]);
+                by_period[period] += items.len() as u64;
+                for &item in items {
+                    let seen = &mut seen[item as usize];
+                    seen.after += u32::from(seen.last[0] != customer);
+                    seen.last[0] = customer;
+                }
+            });
+            let backwards = ends.iter().rev().map(|&visit| End::at(last - visit));
+            timing.before(history.times, backwards, |next, _| {
+                let items = history.items(last - next.visit);
+                for &item in items {
+                    let seen = &mut seen[item as usize];
+                    let is_new = seen.last[1] != customer;
+                    seen.before += u32::from(is_new);
+                    seen.both += u32::from(is_new & (seen.last[0] == customer));
+                    seen.last[1] = customer;
+                }
+            });
+            later_lines.push(lines);
+            if touched.len() < seen.len() {
+                touched.extend_from_slice(history.lines());
+            }
+        }
+        if touched.len() >= seen.len() {
+            touched = (0..seen.len() as Item).collect();
+        }
+
+        let exposure = Exposure::new(later_lines, by_period);
+        let judged = touched.into_iter().filter_map(|then| {
+            let Seen { after, before, both, .. } =
+                std::mem::replace(&mut seen[then as usize], Seen::NEVER);
+            if after < self.query.min_count || then == first || then as usize >= self.products {
+                return None;
+            }
+            let share = exposure.share(&self.popularity.shares[then as usize]);
+            let expected = Some(exposure.least_expected(share))
+                .filter(|&least| self.level.is_above(after, least))
+                .map(|_| exposure.expected(share))
+                .filter(|&expected| self.level.is_above(after, expected))?;
+            let one_way = Binomial::new(0.5, (after + before - 2 * both).into()).ok()?;
+            let order_p = if after > before { one_way.cdf((before - both).into()) } else { 1.0 };
+            let expected = expected.max(before.into());
+            Some(FollowUp { items: [first, then], count: after, expected, order_p })
+        });
+        judged.collect()
+    }
+}
+
+/// How much the buyers of an item went on to buy, and when.
+struct Exposure {
+    /// Each number of later lines, with the customers who have it.
+    customers: Vec<(f64, f64)>,
+    /// The sum of those numbers, and of their squares.
+    moments: [f64; 2],
+    periods: [f64; PERIODS],
+}
+
+impl Exposure {
+    fn new(mut lines: Vec<u32>, by_period: [u64; PERIODS]) -> Self {
+        lines.sort_unstable();
+        let runs = lines.chunk_by(|a, b| a == b).map(|run| (f64::from(run[0]), run.len() as f64));
+        let customers: Vec<_> = runs.collect();
+        let moments: [f64; 2] =
+            [1, 2].map(|power| customers.iter().map(|c| c.0.powi(power) * c.1).sum());
+        let periods = by_period.map(|lines| lines as f64 / moments[0]);
+        Self { customers, moments, periods }
+    }
+
+    /// An item's share of all lines, at the times when these customers shopped.
+    fn share(&self, shares: &[f32; PERIODS]) -> f64 {
+        self.periods.iter().zip(shares).map(|(weight, &share)| weight * f64::from(share)).sum()
+    }
+
+    /// The customers who would buy an item of this share by chance.
+    fn expected(&self, share: f64) -> f64 {
+        let missed = (-share.min(1.0)).ln_1p().max(f64::MIN);
+        self.customers.iter().map(|(lines, customers)| -(missed * lines).exp_m1() * customers).sum()
+    }
+
+    /// No more than [`expected`](Self::expected), and much quicker.
+    fn least_expected(&self, share: f64) -> f64 {
+        share * self.moments[0] / (1.0 + share * self.moments[1] / self.moments[0])
+    }
+}

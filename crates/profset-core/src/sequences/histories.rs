@@ -1,0 +1,165 @@
+//! Each customer's baskets in time order.
+
+use std::sync::OnceLock;
+
+use crate::{Baskets, Control, Customer, Item, Lists, NO_TIME, NOBODY, Result, Time};
+
+/// The visits of every customer. A visit is all their baskets with one time stamp.
+pub struct Histories {
+    visits: Lists<Item>,
+    times: Vec<Time>,
+    /// Where each customer's visits start, and where the last one's end.
+    firsts: Vec<u32>,
+    /// For each item, the customers who ever bought it.
+    counts: Vec<u32>,
+    buyers: OnceLock<Lists<Customer>>,
+    unlinked: usize,
+}
+
+impl Histories {
+    /// The histories in `baskets`, `without` some items. Customers keep their numbers.
+    pub fn new(baskets: &Baskets, without: &[Item], control: &Control) -> Result<Self> {
+        let (owners, times) = (baskets.customers().unwrap_or(&[]), baskets.times().unwrap_or(&[]));
+        let linked = (0..).zip(owners.iter().zip(times));
+        let linked = linked.filter(|&(_, (&owner, &time))| owner != NOBODY && time != NO_TIME);
+        let by_customer: Lists<u32> = Lists::grouped(
+            baskets.customer_count(),
+            linked.map(|(basket, (&owner, _))| (owner as usize, basket)),
+        );
+        control.require_memory(baskets.line_count() as u64 * 12, "following customers")?;
+        control.begin("following customers", 0);
+        let mut kept = vec![true; baskets.item_count()];
+        without.iter().for_each(|&item| kept[item as usize] = false);
+
+        let mut histories = Self {
+            visits: Lists::default(),
+            times: Vec::with_capacity(by_customer.values().len()),
+            firsts: vec![0],
+            counts: vec![0; baskets.item_count()],
+            buyers: OnceLock::new(),
+            unlinked: baskets.len() - by_customer.values().len(),
+        };
+        let (mut own, mut merged) = (Vec::new(), Vec::new());
+        for unordered in by_customer.iter() {
+            control.check()?;
+            own.clear();
+            own.extend(unordered.iter().map(|&basket| (times[basket as usize], basket as usize)));
+            own.sort_unstable();
+            for visit in own.chunk_by(|a, b| a.0 == b.0) {
+                let mut items = baskets.items(visit[0].1);
+                if visit.len() > 1 || !without.is_empty() {
+                    merged.clear();
+                    merged.extend(visit.iter().flat_map(|&(_, basket)| baskets.items(basket)));
+                    merged.retain(|&item| kept[item as usize]);
+                    merged.sort_unstable();
+                    merged.dedup();
+                    items = &merged;
+                }
+                histories.visits.push(items.iter().copied());
+                histories.times.push(visit[0].0);
+            }
+            histories.firsts.push(histories.times.len() as u32);
+        }
+        let mut counts = std::mem::take(&mut histories.counts);
+        let mut last_buyers = vec![NOBODY; counts.len()];
+        for (customer, history) in histories.iter() {
+            for &item in history.lines() {
+                let last = std::mem::replace(&mut last_buyers[item as usize], customer);
+                counts[item as usize] += u32::from(last != customer);
+            }
+        }
+        Ok(Self { counts, ..histories })
+    }
+
+    /// The customers with at least one visit.
+    pub fn customer_count(&self) -> usize {
+        self.firsts.windows(2).filter(|span| span[0] < span[1]).count()
+    }
+
+    /// The customers with more than one visit.
+    pub fn returning_count(&self) -> usize {
+        self.iter().filter(|(_, history)| history.len() > 1).count()
+    }
+
+    /// The baskets that are in no history, for want of a customer or a time.
+    pub fn unlinked_count(&self) -> usize {
+        self.unlinked
+    }
+
+    /// For each item, the number of customers who bought it.
+    pub fn item_counts(&self) -> &[u32] {
+        &self.counts
+    }
+
+    /// The time of every visit, customer by customer.
+    pub fn times(&self) -> &[Time] {
+        &self.times
+    }
+
+    #[inline]
+    pub(crate) fn of(&self, customer: Customer) -> History<'_> {
+        let [first, end] = [0, 1].map(|next| self.firsts[customer as usize + next] as usize);
+        History {
+            starts: &self.visits.starts()[first..=end],
+            items: self.visits.values(),
+            times: &self.times[first..end],
+        }
+    }
+
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (Customer, History<'_>)> + Clone {
+        (0..self.firsts.len() as Customer - 1).map(|customer| (customer, self.of(customer)))
+    }
+
+    /// The customers who bought an item, ascending.
+    pub(super) fn buyers(&self, item: Item) -> &[Customer] {
+        let index = || {
+            let mut starts = vec![0];
+            self.counts.iter().for_each(|&n| starts.push(starts[starts.len() - 1] + n as usize));
+            let mut buyers = vec![0; starts[self.counts.len()]];
+            let mut next: Vec<_> = starts.iter().map(|&start| (start, NOBODY)).collect();
+            for (customer, history) in self.iter() {
+                for &item in history.lines() {
+                    let (place, last) = &mut next[item as usize];
+                    if std::mem::replace(last, customer) != customer {
+                        buyers[*place] = customer;
+                        *place += 1;
+                    }
+                }
+            }
+            Lists::from_parts(starts, buyers)
+        };
+        &self.buyers.get_or_init(index)[item as usize]
+    }
+}
+
+/// One customer's visits, numbered from 0.
+#[derive(Clone, Copy)]
+pub(crate) struct History<'a> {
+    starts: &'a [usize],
+    items: &'a [Item],
+    pub times: &'a [Time],
+}
+
+impl<'a> History<'a> {
+    #[inline]
+    pub(crate) fn len(self) -> u32 {
+        self.times.len() as u32
+    }
+
+    #[inline]
+    pub(crate) fn items(self, visit: u32) -> &'a [Item] {
+        &self.items[self.starts[visit as usize]..self.starts[visit as usize + 1]]
+    }
+
+    /// The items of all visits, end to end.
+    #[inline]
+    pub(crate) fn lines(self) -> &'a [Item] {
+        &self.items[self.starts[0]..self.starts[self.times.len()]]
+    }
+
+    #[inline]
+    pub(super) fn holds(self, visit: u32, wanted: &[Item]) -> bool {
+        let items = self.items(visit);
+        wanted.iter().all(|item| items.binary_search(item).is_ok())
+    }
+}

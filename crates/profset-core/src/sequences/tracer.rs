@@ -1,0 +1,126 @@
+//! Questions about single patterns.
+
+use super::timing::End;
+use super::{Histories, Pattern, Timing};
+use crate::{Customer, Item, Time};
+
+/// A follow-up is no longer awaited once this share of its buyers would have come.
+const PATIENCE: f64 = 0.9;
+
+/// A pattern's last step, given those before it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct LastStep {
+    /// The customers who hold the steps before it.
+    pub before: u32,
+    /// The customers who hold the whole pattern.
+    pub count: u32,
+    /// The customers who bought it at any time.
+    pub buyers: u32,
+    /// The median time since the step before, the first time that each customer took it.
+    pub median_wait: f64,
+}
+
+/// A customer who has taken all steps of a pattern but the last.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Due {
+    /// Who.
+    pub customer: Customer,
+    /// When they last took the step before.
+    pub since: Time,
+    /// When the last step usually comes.
+    pub due: Time,
+}
+
+/// Where a pattern's first steps end.
+#[derive(Default)]
+struct Trail {
+    step: Vec<Item>,
+    ends: Vec<(Customer, End)>,
+    /// For each customer, the time from the step before to their first end.
+    waits: Vec<Time>,
+}
+
+/// Follows patterns through the histories, for one thread. Neighbours in a search share the work
+/// on their first steps.
+pub struct Tracer<'a> {
+    histories: &'a Histories,
+    timing: Timing,
+    trails: Vec<Trail>,
+}
+
+impl<'a> Tracer<'a> {
+    /// A tracer within these limits.
+    pub fn new(histories: &'a Histories, timing: Timing) -> Self {
+        Self { histories, timing, trails: Vec::new() }
+    }
+
+    /// `None` for a pattern of one step, or one that nobody holds.
+    pub fn last_step(&mut self, pattern: &Pattern) -> Option<LastStep> {
+        let last = pattern.starts().len().checked_sub(1).filter(|&last| last > 0)?;
+        let same = |(step, trail): &(&[Item], &Trail)| *step == trail.step;
+        let shared = pattern.steps().zip(&self.trails).take_while(same).count();
+        self.trails.truncate(shared);
+        for step in pattern.steps().skip(shared) {
+            self.trails.push(self.trail(self.trails.last(), step));
+        }
+        let buyers = match pattern.step(last) {
+            &[item] => self.histories.item_counts()[item as usize],
+            step => self.trail(None, step).waits.len() as u32,
+        };
+        let waits = &mut self.trails[last].waits;
+        waits.sort_unstable();
+        let count = waits.len();
+        let median_wait = (*waits.get(count / 2)? as f64).midpoint(waits[(count - 1) / 2] as f64);
+        let before = self.trails[last - 1].waits.len() as u32;
+        Some(LastStep { before, count: count as u32, buyers, median_wait })
+    }
+
+    /// The customers who at the time `now` have yet to take the last step, and still may.
+    pub fn due(&mut self, pattern: &Pattern, now: Time) -> Vec<Due> {
+        let Some(LastStep { median_wait, .. }) = self.last_step(pattern) else { return Vec::new() };
+        let [.., before, last] = &self.trails[..] else { return Vec::new() };
+        let patience = last.waits[(last.waits.len() as f64 * PATIENCE) as usize];
+        let waiting = before.ends.chunk_by(|a, b| a.0 == b.0).filter_map(|own| {
+            let (customer, end) = own[own.len() - 1];
+            let history = self.histories.of(customer);
+            let since = history.times[end.visit as usize];
+            let deadline = self.timing.deadline(end, |visit| history.times[visit as usize]);
+            let has_it = (end.visit..history.len()).any(|visit| history.holds(visit, &last.step));
+            let due = (since + median_wait as Time).min(deadline);
+            (!has_it && now <= deadline.min(since + patience)).then_some(Due {
+                customer,
+                since,
+                due,
+            })
+        });
+        waiting.collect()
+    }
+
+    fn trail(&self, before: Option<&Trail>, step: &[Item]) -> Trail {
+        let mut trail = Trail { step: step.to_vec(), ..Trail::default() };
+        let mut add = |customer: Customer, end: End, previous: u32| {
+            let history = self.histories.of(customer);
+            if history.holds(end.visit, step) {
+                if trail.ends.last().is_none_or(|last| last.0 != customer) {
+                    let [from, to] = [previous, end.visit].map(|at| history.times[at as usize]);
+                    trail.waits.push(to - from);
+                }
+                trail.ends.push((customer, end));
+            }
+        };
+        if let Some(before) = before {
+            for own in before.ends.chunk_by(|a, b| a.0 == b.0) {
+                let (customer, ends) = (own[0].0, own.iter().map(|&(_, end)| end));
+                let times = self.histories.of(customer).times;
+                self.timing.after(times, ends, |end, previous| add(customer, end, previous));
+            }
+        } else {
+            let buyers = step.iter().map(|&item| self.histories.buyers(item));
+            for &customer in buyers.min_by_key(|buyers| buyers.len()).unwrap_or(&[]) {
+                let visits = 0..self.histories.of(customer).len();
+                visits.for_each(|visit| add(customer, End::at(visit), visit));
+            }
+        }
+        trail
+    }
+}

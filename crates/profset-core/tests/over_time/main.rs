@@ -1,0 +1,5 @@
+//! Sequences, recommendations and comparisons against their definitions.
+
+#[path = "../common/mod.rs"]
+mod common;
+mod sequences;

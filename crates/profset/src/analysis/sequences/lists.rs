@@ -1,0 +1,116 @@
+//! Lists that need no threshold: sound follow-ups, and the commonest sequences.
+
+use profset_core::chance::ERROR_RATE;
+use profset_core::itemsets::threshold_for;
+use profset_core::rules::{filled, varied};
+use profset_core::sequences::{self, FollowUp, FollowUps, Pattern, Query, Scratch, Search};
+
+use super::batches::Layout;
+use crate::analysis::options::RowOptions;
+use crate::table::{batch, columns};
+use crate::text::counted;
+use crate::{Control, Error, Result, Rows, Summary};
+
+/// Sequences past the wanted number that are still listed and ranked in full.
+const SURPLUS: u64 = 50_000;
+
+/// The best `len` sound follow-ups, or all of them.
+pub(super) fn follow_ups(
+    layout: &Layout<'_>,
+    query: &Query,
+    len: Option<usize>,
+    summary: &mut Summary,
+    control: &Control,
+) -> Result<Vec<FollowUp>> {
+    let products = layout.shop.baskets.product_count();
+    let FollowUps { pairs, min_count } =
+        sequences::follow_ups(layout.histories, products, query, control)?;
+    summary.set("min_count", min_count).set("max_len", 2).set("error_rate", ERROR_RATE);
+    summary.set("follow_ups_found", pairs.len());
+    summary.note(match pairs.len() {
+        0 => {
+            "No follow-up is sound: nothing that meets the options is bought after something else \
+              more often than popularity explains, and more often than before it. --level category \
+              has higher counts; --min-count lists the plain sequences."
+                .to_owned()
+        }
+        found => format!(
+            "Found {} of {} or more: bought in this order more often than popularity and frequent \
+             shopping explain, and more often than in the other order. --min-count lists every \
+             plain sequence.",
+            counted(found, "sound follow-up"),
+            counted(min_count, "customer"),
+        ),
+    });
+    let Some(len) = len else { return Ok(pairs) };
+    let picked = varied(pairs.iter().map(|pair| pair.items), len);
+    Ok(filled(picked, pairs.len(), len).into_iter().map(|place| pairs[place]).collect())
+}
+
+/// Gives the short list.
+pub(super) fn short_list(
+    layout: &Layout<'_>,
+    query: &Query,
+    options: &RowOptions,
+    rows: &mut Rows<'_>,
+    summary: &mut Summary,
+    control: &Control,
+) -> Result<()> {
+    let top = options.short_list_len();
+    // Another order than by excess needs every follow-up.
+    let pairs = follow_ups(layout, query, options.sort.is_none().then_some(top), summary, control)?;
+    summary.set("top", top);
+    let found: Vec<_> = pairs.iter().map(|pair| (pair.pattern(), pair.count)).collect();
+    let mut all = layout.columns(&found, control)?;
+    all.push(columns::measures("expected", pairs.iter().map(|pair| pair.expected)));
+    all.push(columns::measures("excess", pairs.iter().map(FollowUp::excess)));
+    rows.put(batch(all)?, &RowOptions { top: Some(top as u32), ..options.clone() })
+}
+
+/// Gives the `--top` commonest sequences that meet `query`, and returns the count searched at.
+pub(super) fn commonest(
+    layout: &Layout<'_>,
+    query: &Query,
+    options: &RowOptions,
+    rows: &mut Rows<'_>,
+    control: &Control,
+) -> Result<u32> {
+    let wanted = options.short_list_len() as u64;
+    if wanted > options.row_limit() {
+        return Err(options.too_many_rows());
+    }
+    let search = |min_count| Search::new(layout.histories, &query.at(min_count), control);
+    let count = |min_count| search(min_count)?.count(2 * wanted + SURPLUS, control);
+    let highest = layout.histories.item_counts().iter().max().copied().unwrap_or(0);
+    control.begin("choosing a threshold", 0);
+    let enough = threshold_for(wanted, query.min_count..=highest, count)?;
+    let options = RowOptions { top: Some(wanted as u32), max_rows: Some(u64::MAX), sort: None };
+    if !enough.overflows {
+        layout.stream(&search(enough.min_count)?, &options, rows, control)?;
+        return Ok(enough.min_count);
+    }
+
+    // More sequences tie for the last place than can be ranked, so the first ones found take it.
+    let mut found = first_found(&search(enough.min_count + 1)?, wanted as usize, control)?;
+    let ties = first_found(&search(enough.min_count)?, wanted as usize, control)?;
+    found.extend(ties.into_iter().filter(|tie| tie.1 == enough.min_count));
+    found.sort_by_key(|(pattern, count)| (!count, pattern.items().len()));
+    rows.put(batch(layout.columns(&found, control)?)?, &options)?;
+    Ok(enough.min_count)
+}
+
+/// The first `limit` patterns that a search finds, with their counts.
+pub(super) fn first_found(
+    search: &Search<'_>,
+    limit: usize,
+    control: &Control,
+) -> Result<Vec<(Pattern, u32)>> {
+    let (mut found, mut scratch) = (Vec::new(), Scratch::default());
+    let mut sink = |pattern: &Pattern, count| {
+        found.push((pattern.clone(), count));
+        if found.len() < limit { Ok(()) } else { Err(Error::Cancelled) }
+    };
+    let outcome =
+        (0..search.parts()).try_for_each(|part| search.run(part, &mut scratch, &mut sink, control));
+    if found.len() < limit { outcome.map(|()| found) } else { Ok(found) }
+}
