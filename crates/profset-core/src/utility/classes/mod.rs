@@ -1,0 +1,210 @@
+//! The four stock classes of Reddy and Reddy (2013), and the customers of each.
+
+mod customers;
+mod thresholds;
+
+pub use customers::{Buyer, buyers};
+pub use thresholds::{usual_min_count, usual_min_utility};
+
+use super::search::Budget;
+use super::top::Best;
+use super::{ANY_UTILITY, Earner, Found, Query, Search, Sink, UNREACHABLE};
+use crate::{Baskets, Control, Money, Result, itemsets};
+
+/// High or low utility, and high or low frequency.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Class {
+    /// Earns much and sells often.
+    Huhf,
+    /// Earns much and sells seldom.
+    Hulf,
+    /// Earns little and sells often.
+    Luhf,
+    /// Earns little and sells seldom.
+    Lulf,
+}
+
+impl Class {
+    /// In the order of their numbers.
+    pub const ALL: [Self; 4] = [Self::Huhf, Self::Hulf, Self::Luhf, Self::Lulf];
+
+    /// `HUHF` and so on.
+    pub fn name(self) -> &'static str {
+        ["HUHF", "HULF", "LUHF", "LULF"][self as usize]
+    }
+}
+
+/// What the utility threshold is compared with.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Basis {
+    /// An itemset's whole utility.
+    #[default]
+    Total,
+    /// Its utility in each basket. It can then be in a high and a low class at once.
+    Basket,
+}
+
+/// Where the classes part.
+#[derive(Clone, Debug)]
+pub struct Split {
+    /// What `min_utility` is compared with.
+    pub basis: Basis,
+    /// High utility starts here.
+    pub min_utility: Money,
+    /// High frequency starts here.
+    pub min_count: u32,
+    /// The most items in an itemset of each class; 0 leaves the class out.
+    pub max_lens: [usize; 4],
+}
+
+impl Split {
+    /// A search for a [`Classifier`], among the itemsets that meet `itemsets`.
+    pub fn search<'a>(
+        &self,
+        baskets: &'a Baskets,
+        itemsets: &itemsets::Query,
+        control: &Control,
+    ) -> Result<Search<'a>> {
+        let [huhf, hulf, luhf, lulf] = self.max_lens;
+        let max_len = itemsets.max_len.min(huhf.max(hulf).max(luhf).max(lulf));
+        let min_count = if hulf.max(lulf) < itemsets.min_len { self.min_count } else { 1 };
+        let itemsets = itemsets::Query { max_len, ..itemsets.at(min_count) };
+        Search::new(baskets, &Query::new(ANY_UTILITY, itemsets), control)
+    }
+
+    /// The least utility with which an itemset, or a superset, can be in a class.
+    #[inline]
+    fn bar(&self, len: usize, count: u32) -> Money {
+        let [huhf, hulf, luhf, lulf] = self.max_lens;
+        let (high, low) = match count >= self.min_count {
+            true => (huhf.max(hulf), luhf.max(lulf)),
+            false => (hulf, lulf),
+        };
+        match self.basis {
+            _ if len > high.max(low) => UNREACHABLE,
+            Basis::Total if len > low => self.min_utility,
+            _ => ANY_UTILITY,
+        }
+    }
+
+    /// The classes that an itemset is listed in.
+    #[inline]
+    fn classes(&self, found: &Found<'_>) -> impl Iterator<Item = Class> {
+        let high = match self.basis {
+            Basis::Total if found.utility >= self.min_utility => found.count,
+            Basis::Total => 0,
+            Basis::Basket => {
+                found.holders.iter().filter(|held| held.utility >= self.min_utility).count() as u32
+            }
+        };
+        let sides =
+            [(high, Class::Huhf, Class::Hulf), (found.count - high, Class::Luhf, Class::Lulf)];
+        (sides.into_iter())
+            .filter(|&(count, ..)| count > 0)
+            .map(|(count, often, seldom)| if count >= self.min_count { often } else { seldom })
+            .filter(|&class| found.items.len() <= self.max_lens[class as usize])
+    }
+}
+
+/// Takes itemsets with their classes.
+pub trait Members {
+    /// Takes an itemset of one class.
+    fn member(&mut self, class: Class, found: Found<'_>) -> Result<()>;
+}
+
+/// Sorts what a [search](Split::search) finds into classes.
+pub struct Classifier<'a, M> {
+    split: &'a Split,
+    limit: &'a Limit,
+    unshared: u64,
+    /// The itemsets of each class so far.
+    pub sizes: [u64; 4],
+    /// Where they go.
+    pub members: M,
+}
+
+impl<'a, M> Classifier<'a, M> {
+    /// A classifier that fails once all that share `limit` have passed it together.
+    pub fn new(split: &'a Split, limit: &'a Limit, members: M) -> Self {
+        Self { split, limit, unshared: 0, sizes: [0; 4], members }
+    }
+}
+
+impl<M: Members> Sink for Classifier<'_, M> {
+    const BY_BASKET: bool = true;
+
+    #[inline]
+    fn itemset(&mut self, found: Found<'_>) -> Result<()> {
+        self.split.classes(&found).try_for_each(|class| {
+            self.sizes[class as usize] += 1;
+            self.unshared += 1;
+            self.members.member(class, found)
+        })
+    }
+
+    #[inline]
+    fn bar(&self, len: usize, count: u32) -> Money {
+        self.split.bar(len, count)
+    }
+
+    fn spend(&mut self, _: u64) -> Result<()> {
+        self.limit.0.spend(std::mem::take(&mut self.unshared))
+    }
+}
+
+/// The most itemsets that the classes may hold together.
+pub struct Limit(Budget);
+
+impl Limit {
+    /// A limit of which nothing is used yet.
+    pub fn new(itemsets: u64) -> Self {
+        Self(Budget::new(itemsets))
+    }
+
+    /// Whether a search failed for passing it.
+    pub fn is_passed(&self) -> bool {
+        self.0.is_passed()
+    }
+}
+
+/// Runs a whole search, and returns the size of each class and each thread's members.
+fn classify<M: Members + Send>(
+    search: &Search<'_>,
+    split: &Split,
+    limit: &Limit,
+    members: impl Fn() -> M + Sync,
+    control: &Control,
+) -> Result<([u64; 4], Vec<M>)> {
+    let all = search.run_all(|| Classifier::new(split, limit, members()), control)?;
+    let sizes = std::array::from_fn(|class| all.iter().map(|one| one.sizes[class]).sum());
+    Ok((sizes, all.into_iter().map(|one| one.members).collect()))
+}
+
+/// The size of each class, and its `len` best earners.
+pub fn best_of_each(
+    search: &Search<'_>,
+    split: &Split,
+    limit: &Limit,
+    len: usize,
+    control: &Control,
+) -> Result<([u64; 4], [Vec<Earner>; 4])> {
+    let (sizes, threads) =
+        classify(search, split, limit, || Class::ALL.map(|_| Best::new(len)), control)?;
+    let mut lists: [Vec<Earner>; 4] = Default::default();
+    for best in threads {
+        lists.iter_mut().zip(best).for_each(|(list, best)| list.extend(best.into_vec()));
+    }
+    for list in &mut lists {
+        list.sort_unstable();
+        list.truncate(len);
+    }
+    Ok((sizes, lists))
+}
+
+impl Members for [Best; 4] {
+    #[inline]
+    fn member(&mut self, class: Class, found: Found<'_>) -> Result<()> {
+        self[class as usize].offer(found);
+        Ok(())
+    }
+}

@@ -1,0 +1,299 @@
+//! Baskets as rows of lines, with the occurrences of each item.
+
+use super::dense::{self, Dense};
+use super::walk::{Line, MANY_COLUMNS, Walk};
+use super::{Sink, gain};
+use crate::{Item, Money, Result};
+
+/// A basket that holds an itemset.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Holder {
+    /// The basket's number.
+    pub basket: u32,
+    /// What the itemset earns in it.
+    pub utility: Money,
+    /// The lines that may still be added.
+    pub(super) start: u32,
+    pub(super) end: u32,
+}
+
+impl Holder {
+    #[inline(always)]
+    pub(super) fn lines(&self) -> std::ops::Range<usize> {
+        self.start as usize..self.end as usize
+    }
+}
+
+/// An item that may be added to the path. Only lower columns may follow it.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Column {
+    pub item: Item,
+    pub count: u32,
+    /// What the path earns with this item.
+    pub utility: Money,
+    /// No itemset that goes on from there earns more.
+    pub beyond: Money,
+    /// Where its occurrences end, if they are listed.
+    end: u32,
+}
+
+impl Column {
+    pub(super) fn of(item: Item) -> Self {
+        Self { item, ..Self::default() }
+    }
+}
+
+/// The baskets of a path, cut down to the items that may be added.
+#[derive(Default)]
+pub(super) struct Table {
+    pub columns: Vec<Column>,
+    pub rows: Vec<Holder>,
+    /// The column of each line, ascending within a row.
+    pub places: Vec<u32>,
+    pub utilities: Vec<Money>,
+    /// Row and line.
+    occurrences: Vec<(u32, u32)>,
+}
+
+/// What one pass over a child's rows learns of a column.
+#[derive(Clone, Copy, Default)]
+struct Tally {
+    count: u32,
+    /// The most that the path and this item can earn in any choice of these rows.
+    with_path: Money,
+    /// The same for this item alone.
+    alone: Money,
+    /// The same for the path, this item and any others.
+    with_any: Money,
+}
+
+const DROPPED: u32 = u32::MAX;
+
+/// One thread's working memory.
+#[derive(Default)]
+pub(super) struct Scratch {
+    tables: Vec<Table>,
+    holders: Vec<Holder>,
+    /// All zero between uses.
+    tallies: Vec<Tally>,
+    /// All [`DROPPED`] between uses.
+    new_places: Vec<u32>,
+    seen: Vec<u32>,
+    kept: Vec<u32>,
+    gains: Vec<Money>,
+    dense: Dense,
+}
+
+/// The most that `items` lines can add, out of some that add `sum` and at most `greatest` each.
+#[inline(always)]
+pub(super) fn reach(sum: Money, greatest: Money, items: i64) -> Money {
+    Money(sum.0.min(greatest.0.saturating_mul(items)))
+}
+
+/// The items that fit in `room` besides one.
+pub(super) fn besides_one(room: usize) -> i64 {
+    room.saturating_sub(1).min(u32::MAX as usize) as i64
+}
+
+impl Table {
+    /// Sums up each column, for a path with `room` for more items.
+    pub(super) fn sum_columns(&mut self, room: usize) {
+        let others = besides_one(room);
+        for row in &self.rows {
+            let (mut sum, mut greatest, mut has_lower) = (Money::ZERO, Money::ZERO, 0);
+            for (&place, &own) in self.places[row.lines()].iter().zip(&self.utilities[row.lines()])
+            {
+                let (column, utility) = (&mut self.columns[place as usize], row.utility + own);
+                column.count += 1;
+                column.utility += utility;
+                column.beyond.0 += gain(utility + reach(sum, greatest, others)).0 & has_lower;
+                (sum, greatest, has_lower) = (sum + gain(own), greatest.max(own), -1);
+            }
+        }
+    }
+
+    /// Lists the occurrences of the columns that are `needed`.
+    pub(super) fn list_occurrences(&mut self, needed: impl Fn(&Column) -> bool) {
+        // The lines of the other columns all go to the first place, which saves a branch.
+        let mut len = 1;
+        for column in &mut self.columns {
+            column.end = if needed(column) { len } else { 0 };
+            len += if column.end > 0 { column.count } else { 0 };
+        }
+        if len == 1 {
+            return;
+        }
+        if self.occurrences.len() < len as usize {
+            self.occurrences = vec![(0, 0); len as usize];
+        }
+        for (number, row) in (0..).zip(&self.rows) {
+            for (line, &place) in (row.start..).zip(&self.places[row.lines()]) {
+                let end = &mut self.columns[place as usize].end;
+                self.occurrences[*end as usize] = (number, line);
+                *end += u32::from(*end > 0);
+            }
+        }
+    }
+
+    /// Searches the itemsets that add one column to the path, and then any lower ones.
+    pub(super) fn search_column<S: Sink>(
+        &self,
+        place: usize,
+        walk: &mut Walk<'_, '_, S>,
+        scratch: &mut Scratch,
+    ) -> Result<()> {
+        let Column { item, count, utility, beyond, .. } = self.columns[place];
+        let goes_on = place > 0 && beyond >= walk.bar(2, count);
+        if !(goes_on || utility >= walk.bar(1, count)) || !walk.is_long_with(place + 1) {
+            return Ok(());
+        }
+        walk.spend(4)?;
+        walk.path.push(item);
+        if S::BY_BASKET {
+            self.gather(place, &mut scratch.holders);
+            walk.spend(count as usize)?;
+        }
+        let holders = if S::BY_BASKET { &scratch.holders[..] } else { &[] };
+        if walk.visit(count, utility, holders)? && goes_on {
+            if !S::BY_BASKET {
+                self.gather(place, &mut scratch.holders);
+            }
+            self.choose_columns(place, walk, scratch)?;
+            if !scratch.kept.is_empty() {
+                let mut child = scratch.tables.pop().unwrap_or_default();
+                self.project(scratch, &mut child);
+                child.search(count, utility, walk, scratch)?;
+                scratch.tables.push(child);
+            }
+        }
+        walk.path.pop();
+        Ok(())
+    }
+
+    /// Searches below a path that earns `utility` in `count` baskets.
+    fn search<S: Sink>(
+        &mut self,
+        count: u32,
+        utility: Money,
+        walk: &mut Walk<'_, '_, S>,
+        scratch: &mut Scratch,
+    ) -> Result<()> {
+        walk.spend(3 * self.places.len())?;
+        if !S::BY_BASKET && dense::suits(self, walk.room()) {
+            return scratch.dense.search_table(self, count, walk);
+        }
+        self.sum_columns(walk.room());
+        let sure = self.columns.iter().filter(|column| column.count == count);
+        if !S::BY_BASKET && sure.clone().count() == self.columns.len() {
+            let lines = sure.map(|column| Line::new(column.item, column.utility - utility));
+            return walk.subsets(&mut Vec::from_iter(lines), count, utility);
+        }
+        if self.columns.len() > MANY_COLUMNS {
+            walk.foresee(count, utility, sure.map(|column| column.utility - utility).collect())?;
+        }
+        self.list_occurrences(|column| {
+            column.beyond >= walk.bar(2, column.count)
+                || S::BY_BASKET && column.utility >= walk.bar(1, column.count)
+        });
+        // From the highest, so that long itemsets come first and raise the bar of a top list.
+        for (place, column) in self.columns.iter().enumerate().rev() {
+            self.search_column(place, walk, scratch)?;
+            if walk.must_take(column.count, count) {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// The rows with a column, each cut off before it.
+    fn gather(&self, place: usize, holders: &mut Vec<Holder>) {
+        let Column { count, end, .. } = self.columns[place];
+        let occurrences = &self.occurrences[(end - count) as usize..end as usize];
+        holders.clear();
+        holders.extend(occurrences.iter().map(|&(row, line)| {
+            let row = self.rows[row as usize];
+            Holder { utility: row.utility + self.utilities[line as usize], end: line, ..row }
+        }));
+    }
+
+    /// Finds the columns below `place` that can be part of a wanted itemset in the gathered rows.
+    fn choose_columns<S: Sink>(
+        &self,
+        place: usize,
+        walk: &mut Walk<'_, '_, S>,
+        scratch: &mut Scratch,
+    ) -> Result<()> {
+        let Scratch { holders, tallies, new_places, seen, kept, gains, .. } = scratch;
+        if tallies.len() <= place {
+            tallies.resize(place + 1, Tally::default());
+            new_places.resize(place + 1, DROPPED);
+            seen.resize(place + 1, 0);
+        }
+        let (others, mut distinct, mut steps) = (besides_one(walk.room()), 0, holders.len());
+        for row in holders.iter() {
+            let (places, utilities) = (&self.places[row.lines()], &self.utilities[row.lines()]);
+            let (mut sum, mut greatest) = (Money::ZERO, Money::ZERO);
+            utilities
+                .iter()
+                .for_each(|&own| (sum, greatest) = (sum + gain(own), greatest.max(own)));
+            let best_others = reach(sum, greatest, others);
+            steps += places.len();
+            for (&place, &own) in places.iter().zip(utilities) {
+                let tally = &mut tallies[place as usize];
+                seen[distinct] = place;
+                distinct += usize::from(tally.count == 0);
+                tally.count += 1;
+                tally.with_path += gain(row.utility + own);
+                tally.alone += gain(own);
+                tally.with_any += gain(row.utility + own + best_others.min(sum - gain(own)));
+            }
+        }
+        let seen = &seen[..distinct];
+        gains.clear();
+        gains.extend(seen.iter().map(|&place| tallies[place as usize].alone));
+        let best_others = sum_of_greatest(gains, others as usize);
+        kept.clear();
+        kept.extend(seen.iter().filter(|&&place| {
+            let tally = std::mem::take(&mut tallies[place as usize]);
+            tally.with_path >= walk.bar(1, tally.count)
+                || tally.with_any.min(tally.with_path + best_others) >= walk.bar(2, tally.count)
+        }));
+        kept.sort_unstable();
+        walk.spend(steps)
+    }
+
+    /// Copies the chosen columns of the gathered rows.
+    fn project(&self, scratch: &mut Scratch, child: &mut Self) {
+        let Scratch { holders, new_places, kept, .. } = scratch;
+        (0..).zip(&*kept).for_each(|(new, &old)| new_places[old as usize] = new);
+        child.columns.clear();
+        child.columns.extend(kept.iter().map(|&old| Column::of(self.columns[old as usize].item)));
+        child.rows.clear();
+        let most = holders.iter().map(|row| row.lines().len().min(kept.len())).sum::<usize>() + 1;
+        child.places.resize(most, 0);
+        child.utilities.resize(most, Money::ZERO);
+        let mut len = 0;
+        for row in holders.iter() {
+            let start = len;
+            for (&old, &own) in self.places[row.lines()].iter().zip(&self.utilities[row.lines()]) {
+                let new = new_places[old as usize];
+                (child.places[len], child.utilities[len]) = (new, own);
+                len += usize::from(new != DROPPED);
+            }
+            if len > start {
+                child.rows.push(Holder { start: start as u32, end: len as u32, ..*row });
+            }
+        }
+        child.places.truncate(len);
+        child.utilities.truncate(len);
+        kept.iter().for_each(|&old| new_places[old as usize] = DROPPED);
+    }
+}
+
+fn sum_of_greatest(amounts: &mut [Money], how_many: usize) -> Money {
+    let first = amounts.len().saturating_sub(how_many);
+    if first > 0 && how_many > 0 {
+        amounts.select_nth_unstable(first);
+    }
+    amounts[first..].iter().copied().sum()
+}

@@ -1,0 +1,191 @@
+//! Itemsets and their utility as rows.
+
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use arrow_array::RecordBatch;
+use clap::ValueEnum;
+use profset_core::Item;
+use profset_core::chance::{Chance, Judge};
+use profset_core::utility::{Earner, Found, Miner, Query, Search, Sink};
+
+use super::UtilityMeasure;
+use crate::analysis::options::{RowOptions, need_customers};
+use crate::table::columns::{self, Key, with_key_type};
+use crate::table::keys::KeyLists;
+use crate::table::{BATCH_ROWS, EmitBatch, Stream, batch};
+use crate::{Control, Money, Result, Rows, Shop};
+
+/// A result is counted once its rows hold this many items. Counting is faster than writing, so a
+/// request that explodes is refused before it fills a disk.
+const COUNTED_FROM: u64 = 100_000_000;
+
+/// The columns of a result.
+pub(super) struct Layout<'a> {
+    pub shop: &'a Shop,
+    chance: Chance<'a>,
+    measures: Vec<UtilityMeasure>,
+}
+
+impl<'a> Layout<'a> {
+    pub(super) fn new(
+        shop: &'a Shop,
+        asked: &[UtilityMeasure],
+        sort: Option<&str>,
+    ) -> Result<Self> {
+        let sort = sort.and_then(|name| UtilityMeasure::from_str(name, true).ok());
+        let mut measures = UtilityMeasure::value_variants().to_vec();
+        measures.retain(|measure| asked.contains(measure) || sort == Some(*measure));
+        if measures.contains(&UtilityMeasure::Customers) {
+            need_customers(shop, "the measure customers")?;
+        }
+        Ok(Self { shop, chance: Chance::new(&shop.baskets), measures })
+    }
+
+    /// Gives itemsets that are already found, best first.
+    pub(super) fn put(
+        &self,
+        found: &[Earner],
+        options: &RowOptions,
+        rows: &mut Rows<'_>,
+    ) -> Result<()> {
+        with_key_type!(self.shop.catalog, K => {
+            let mut builder = Builder::<K>::new(self);
+            found.iter().for_each(|set| builder.push(&set.items, set.count, set.utility));
+            rows.put(builder.take()?, options)
+        })
+    }
+
+    /// Gives every itemset that meets `query`.
+    pub(super) fn stream(
+        &self,
+        query: &Query,
+        options: &RowOptions,
+        rows: &mut Rows<'_>,
+        control: &Control,
+    ) -> Result<()> {
+        let search = &Search::new(&self.shop.baskets, query, control)?;
+        let guard = &Guard { search, options, control, items: 0.into(), fits: OnceLock::new() };
+        with_key_type!(self.shop.catalog, K => {
+            let empty = Builder::<K>::new(self).take()?;
+            let stream = Stream { empty, best_by: "utility", options, parts: search.parts() };
+            let scratch = || (search.miner(), Builder::<K>::new(self));
+            let run = |(miner, builder): &mut (Miner<'_>, _), part, emit: &mut EmitBatch<'_>| {
+                let mut sink = Batcher { builder, guard, emit, items: 0 };
+                miner.run(part, &mut sink, control)?;
+                sink.flush()
+            };
+            rows.stream(stream, scratch, run)
+        })
+    }
+}
+
+/// Refuses a result of too many rows as early as that can be known.
+struct Guard<'a> {
+    search: &'a Search<'a>,
+    options: &'a RowOptions,
+    control: &'a Control,
+    items: AtomicU64,
+    fits: OnceLock<bool>,
+}
+
+impl Guard<'_> {
+    fn admit(&self, items: u64) -> Result<()> {
+        if self.items.fetch_add(items, Relaxed) + items >= COUNTED_FROM {
+            let count = || self.search.count(self.options.row_limit(), u64::MAX, self.control);
+            self.fits.get_or_init(|| matches!(count(), Ok(Some(_))));
+        }
+        match self.fits.get() {
+            Some(false) => self.control.check().and(Err(self.options.too_many_rows())),
+            _ => Ok(()),
+        }
+    }
+}
+
+struct Batcher<'a, 'b, 'c, K: Key> {
+    builder: &'a mut Builder<'b, K>,
+    guard: &'a Guard<'a>,
+    emit: &'a mut EmitBatch<'c>,
+    items: usize,
+}
+
+impl<K: Key> Batcher<'_, '_, '_, K> {
+    #[inline(never)]
+    fn flush(&mut self) -> Result<()> {
+        if self.items == 0 {
+            return Ok(());
+        }
+        self.guard.admit(std::mem::take(&mut self.items) as u64)?;
+        (self.emit)(self.builder.take()?)
+    }
+}
+
+impl<K: Key> Sink for Batcher<'_, '_, '_, K> {
+    #[inline(always)]
+    fn itemset(&mut self, found: Found<'_>) -> Result<()> {
+        self.builder.push(found.items, found.count, found.utility);
+        self.items += found.items.len();
+        let is_full = self.builder.counts.len() >= BATCH_ROWS || self.items >= 16 * BATCH_ROWS;
+        if is_full { self.flush() } else { Ok(()) }
+    }
+
+    fn foresee(&mut self, itemsets: u64) -> Result<()> {
+        if itemsets > self.guard.options.row_limit() {
+            // Other threads learn of it when they next spend.
+            let _ = self.guard.fits.set(false);
+        }
+        self.guard.admit(0)
+    }
+
+    fn spend(&mut self, _: u64) -> Result<()> {
+        self.guard.admit(0)
+    }
+}
+
+struct Builder<'a, K: Key> {
+    layout: &'a Layout<'a>,
+    judge: Judge<'a>,
+    items: KeyLists<K>,
+    utilities: Vec<Money>,
+    counts: Vec<u32>,
+    lengths: Vec<u32>,
+    customers: Vec<u32>,
+}
+
+impl<'a, K: Key> Builder<'a, K> {
+    fn new(layout: &'a Layout<'a>) -> Self {
+        let (items, utilities, counts, lengths, customers) = Default::default();
+        Self { layout, judge: layout.chance.judge(), items, utilities, counts, lengths, customers }
+    }
+
+    #[inline(always)]
+    fn push(&mut self, items: &[Item], count: u32, utility: Money) {
+        self.items.push_subsets(items, &[]);
+        self.utilities.push(utility);
+        self.counts.push(count);
+        for measure in &self.layout.measures {
+            match measure {
+                UtilityMeasure::Support => {}
+                UtilityMeasure::Length => self.lengths.push(items.len() as u32),
+                UtilityMeasure::Customers => self.customers.push(self.judge.customers(items)),
+            }
+        }
+    }
+
+    fn take(&mut self) -> Result<RecordBatch> {
+        let Shop { baskets, catalog, .. } = self.layout.shop;
+        let mut all = self.items.take("items", catalog)?;
+        all.push(columns::amounts("utility", self.utilities.drain(..)));
+        all.push(columns::counts("count", self.counts.iter().copied()));
+        let support = |&count: &u32| f64::from(count) / baskets.len() as f64;
+        all.extend(self.layout.measures.iter().map(|measure| match measure {
+            UtilityMeasure::Support => {
+                columns::measures("support", self.counts.iter().map(support))
+            }
+            UtilityMeasure::Length => columns::counts("length", self.lengths.drain(..)),
+            UtilityMeasure::Customers => columns::counts("customers", self.customers.drain(..)),
+        }));
+        self.counts.clear();
+        batch(all)
+    }
+}
