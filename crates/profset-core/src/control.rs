@@ -1,6 +1,8 @@
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 
+use sysinfo::{Process, ProcessRefreshKind, ProcessesToUpdate, System};
+
 use crate::{Error, Result};
 
 /// The handle through which a run is cancelled, watched and kept within memory.
@@ -78,9 +80,13 @@ impl Control {
 }
 
 fn available_memory() -> Option<u64> {
-    let mut system = sysinfo::System::new().ok()?;
+    let mut system = System::new().ok()?;
+    let own = sysinfo::get_current_pid().ok()?;
     system.refresh_memory();
+    let nothing = ProcessRefreshKind::nothing().without_tasks();
+    system.refresh_processes_specifics(ProcessesToUpdate::Some(&[own]), false, nothing);
+    let cap = system.process(own).and_then(Process::cgroup_limits);
     // The cgroup's own free figure counts the page cache as used, though it can be reclaimed.
-    let in_cgroup = system.cgroup_limits().map(|cap| cap.total_memory.saturating_sub(cap.rss));
-    Some(system.available_memory().min(in_cgroup.unwrap_or(u64::MAX)))
+    let under_cap = cap.map_or(u64::MAX, |cap| cap.total_memory.saturating_sub(cap.rss));
+    Some(system.available_memory().min(under_cap))
 }

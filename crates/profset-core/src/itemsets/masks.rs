@@ -46,9 +46,10 @@ impl Items<'_> {
     }
 }
 
-/// Searches below the node that `projection` holds.
+/// Searches below the node that `projection` holds, which has `count` baskets.
 pub(super) fn search<S: Sink>(
     projection: &mut Projection,
+    count: u32,
     walk: &mut Walk<'_, S>,
     room: &mut Room,
 ) -> Flow {
@@ -57,10 +58,16 @@ pub(super) fn search<S: Sink>(
     let rows = &mut top[0];
     projection.sort_candidates();
     projection.renumber(|projection, renumbered| {
-        let bit = |old: &u32| (1u128 << 64 >> renumbered[*old as usize]) as u64;
-        let masks = projection.cells().split(|&cell| cell == END);
-        let masks = masks.map(|row| row.iter().map(bit).fold(0, |mask, bit| mask | bit));
-        let mut masks: Vec<u64> = masks.filter(|&mask| mask != 0).collect();
+        let mut masks = vec![0; count as usize + 1];
+        let (mut len, mut mask) = (0, 0);
+        for &old in projection.cells() {
+            let local = renumbered[old as usize];
+            mask |= u64::from(local != END).rotate_right(local);
+            masks[len] = mask;
+            len += usize::from((old == END) & (mask != 0));
+            mask *= u64::from(old != END);
+        }
+        masks.truncate(len);
         masks.sort_unstable();
         let merged = masks.chunk_by(u64::eq);
         rows.clear();

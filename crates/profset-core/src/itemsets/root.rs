@@ -1,15 +1,12 @@
 //! The top of the search: the baskets, cut down to their frequent items, commonest first.
 
-use multiversion::multiversion;
 use rayon::prelude::*;
 
 use super::projection::{Column, END, Local, STRIDE, distinct_customers};
 use super::sparse::Sparse;
 use super::walk::Walk;
 use super::{Query, Sink};
-use crate::{Baskets, Control, Error, Item, NOBODY, Result};
-
-const LANES: usize = 16;
+use crate::{Baskets, Control, Error, Item, Lists, NOBODY, Result};
 
 /// The node of the query's required items, which it adds to `walk`, and its count. `None` if
 /// they are not frequent.
@@ -87,50 +84,32 @@ fn root_rows(baskets: &Baskets, query: &Query) -> (Vec<u32>, Vec<u32>) {
     (rows, customers)
 }
 
+/// The rows as cells, each in ascending order.
 fn root_cells(baskets: &Baskets, rows: &[u32], columns: &[Column]) -> Vec<Local> {
     let mut locals = vec![END; baskets.item_count()];
     (1..).zip(columns).for_each(|(local, column)| locals[column.item as usize] = local);
     let convert = |rows: &[u32]| {
-        let size: usize = rows.iter().map(|&row| baskets.items(row as usize).len() + 1).sum();
-        let (mut cells, mut len) = (vec![END; size + LANES], 0);
-        for &row in rows {
-            let start = len;
+        let size = rows.iter().map(|&row| baskets.items(row as usize).len()).sum();
+        let (mut kept, mut len) = (vec![(END, 0); size], 0);
+        let mut next = Vec::with_capacity(rows.len());
+        for (number, &row) in (0u32..).zip(rows) {
+            next.push(len as u32 + number);
             for &item in baskets.items(row as usize) {
-                cells[len] = locals[item as usize];
-                len += usize::from(cells[len] != END);
+                kept[len] = (locals[item as usize], number);
+                len += usize::from(kept[len].0 != END);
             }
-            sort_row(&mut cells[start..], len - start);
-            cells[len] = END;
-            len += 1;
         }
-        cells.truncate(len);
+        // A counting sort of all rows at once. Sorting each would mispredict at every cell.
+        let by_item = kept[..len].iter().map(|&cell| (cell.0 as usize, cell));
+        let mut cells = vec![END; len + rows.len()];
+        for &(local, row) in Lists::grouped(columns.len() + 1, by_item).values() {
+            cells[next[row as usize] as usize] = local;
+            next[row as usize] += 1;
+        }
         cells
     };
-    let chunks: Vec<_> = rows.par_chunks(1 << 12).map(convert).collect();
+    let chunks: Vec<_> = rows.par_chunks((columns.len() / 4).max(1 << 12)).map(convert).collect();
     let mut cells = Vec::with_capacity(chunks.iter().map(Vec::len).sum::<usize>() + 2 * STRIDE);
     chunks.into_iter().for_each(|chunk| cells.extend(chunk));
     cells
-}
-
-/// Sorts the first `len` cells, which are distinct and have [`LANES`] more after them. Counting the
-/// smaller cells takes vector compares and no branch, where a comparison sort mispredicts each cell.
-#[multiversion(targets("x86_64+avx2"))]
-fn sort_row(cells: &mut [Local], len: usize) {
-    const LONGEST: usize = 4 * LANES;
-    if len > LONGEST {
-        return cells[..len].sort_unstable();
-    }
-    let mut blocks = [[0; LANES]; LONGEST / LANES];
-    let mut ranks = blocks;
-    for (block, (values, ranks)) in
-        blocks.iter_mut().zip(&mut ranks).take(len.div_ceil(LANES)).enumerate()
-    {
-        values.copy_from_slice(&cells[block * LANES..][..LANES]);
-        for &other in &cells[..len] {
-            (0..LANES).for_each(|lane| ranks[lane] += u32::from(values[lane] > other));
-        }
-    }
-    for (&value, &rank) in blocks.as_flattened().iter().zip(ranks.as_flattened()).take(len) {
-        cells[rank as usize] = value;
-    }
 }

@@ -160,7 +160,7 @@ fn descend<S: Sink>(count: u32, walk: &mut Walk<'_, S>, scratch: &mut Scratch) -
         let bitset_cost = pairs * (1.0 + f64::from(count) / 128.0);
         let mergeable = columns <= masks::MAX_COLUMNS && walk.kind != Kind::Maximal;
         if mergeable && count > masks::MIN_ROWS && row_len * 3.0 > columns as f64 {
-            return masks::search(projection, walk, &mut scratch.masks);
+            return masks::search(projection, count, walk, &mut scratch.masks);
         }
         if bitset_cost < 1.5 * sparse_cost {
             return bitsets::search(projection, count, walk, &mut scratch.bitsets);

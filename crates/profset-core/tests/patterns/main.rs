@@ -1,5 +1,6 @@
 //! Itemsets and rules against their textbook definitions.
 
+mod chance;
 #[path = "../common/mod.rs"]
 mod common;
 mod itemsets;

@@ -8,7 +8,7 @@ use arrow_schema::DataType;
 use serde_json::Value;
 
 /// A cell as JSON. Dates and other types that JSON lacks become text.
-pub(crate) fn cell(column: &dyn Array, row: usize) -> Value {
+pub fn cell(column: &dyn Array, row: usize) -> Value {
     if column.is_null(row) {
         return Value::Null;
     }

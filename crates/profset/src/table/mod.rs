@@ -8,11 +8,14 @@ mod rows;
 mod summary;
 
 use std::path::Path;
+use std::sync::Arc;
 
 use arrow_array::RecordBatch;
-use arrow_schema::SchemaRef;
+use arrow_schema::{DataType, Field, Schema, SchemaRef};
+use rayon::prelude::*;
 
-pub(crate) use cells::{cell, cell_text};
+pub use cells::cell;
+pub(crate) use cells::cell_text;
 pub(crate) use rows::{BATCH_ROWS, EmitBatch, Stream};
 pub use rows::{RowOptions, Rows};
 pub use summary::Summary;
@@ -71,6 +74,12 @@ impl Table {
         order::joined(&slices)
     }
 
+    /// A copy without dictionaries, for readers that lack them.
+    pub fn plain(&self) -> Result<Self> {
+        let batches = self.batches.par_iter().map(plain).collect::<Result<_>>()?;
+        Ok(Self::new(batches, self.summary.clone()))
+    }
+
     /// Each row as a JSON object, for small results.
     pub fn records(&self) -> impl Iterator<Item = serde_json::Map<String, serde_json::Value>> {
         self.batches.iter().flat_map(|batch| {
@@ -103,4 +112,20 @@ pub(crate) fn batch<N: AsRef<str>>(
 ) -> Result<RecordBatch> {
     let nullable = columns.into_iter().map(|(name, column)| (name, column, true));
     RecordBatch::try_from_iter_with_nullable(nullable).map_err(Error::internal)
+}
+
+/// `batch` with the values of its dictionaries written out.
+pub(crate) fn plain(batch: &RecordBatch) -> Result<RecordBatch> {
+    fn plain_field(field: &Field) -> Field {
+        field.clone().with_data_type(match field.data_type() {
+            DataType::Dictionary(_, values) => (**values).clone(),
+            DataType::List(inner) => DataType::List(Arc::new(plain_field(inner))),
+            other => other.clone(),
+        })
+    }
+    let fields: Vec<_> = batch.schema_ref().fields().iter().map(|f| plain_field(f)).collect();
+    let columns = batch.columns().iter().zip(&fields);
+    let columns = columns.map(|(column, field)| arrow_cast::cast(column, field.data_type()));
+    let columns = columns.collect::<Result<_, _>>().map_err(Error::internal)?;
+    RecordBatch::try_new(Arc::new(Schema::new(fields)), columns).map_err(Error::internal)
 }

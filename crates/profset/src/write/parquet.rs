@@ -1,10 +1,11 @@
 //! Parquet, with the summary as JSON under the metadata key `profset.summary`.
+//!
+//! Columns are stored plain: Parquet makes dictionaries of its own, row group by row group.
 
 use std::io;
-use std::sync::{Arc, Mutex};
+use std::sync::Mutex;
 
 use arrow_array::RecordBatch;
-use arrow_schema::{DataType, Field, Schema};
 use parquet::arrow::ArrowWriter;
 use parquet::basic::Compression;
 use parquet::errors::ParquetError;
@@ -12,6 +13,7 @@ use parquet::file::metadata::KeyValue;
 use parquet::file::properties::WriterProperties;
 
 use super::{Append, Destination, Writer};
+use crate::table::plain;
 use crate::{Error, Result, Summary};
 
 pub(super) struct ParquetWriter<'a> {
@@ -54,21 +56,4 @@ impl Writer for ParquetWriter<'_> {
 
 fn failure(to: &Destination, error: ParquetError) -> Error {
     to.failure(io::Error::other(error))
-}
-
-/// `batch` without dictionaries. Parquet makes its own, and pyarrow cannot read back a list of
-/// dictionary values that spans row groups.
-fn plain(batch: &RecordBatch) -> Result<RecordBatch> {
-    fn plain_field(field: &Field) -> Field {
-        field.clone().with_data_type(match field.data_type() {
-            DataType::Dictionary(_, values) => (**values).clone(),
-            DataType::List(inner) => DataType::List(Arc::new(plain_field(inner))),
-            other => other.clone(),
-        })
-    }
-    let fields: Vec<_> = batch.schema_ref().fields().iter().map(|f| plain_field(f)).collect();
-    let columns = batch.columns().iter().zip(&fields);
-    let columns = columns.map(|(column, field)| arrow_cast::cast(column, field.data_type()));
-    let columns = columns.collect::<Result<_, _>>().map_err(Error::internal)?;
-    RecordBatch::try_new(Arc::new(Schema::new(fields)), columns).map_err(Error::internal)
 }

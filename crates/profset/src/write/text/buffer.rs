@@ -27,8 +27,10 @@ impl<const N: usize> Short<N> {
 
     #[inline(always)]
     pub(super) fn write(&self, to: &mut [u8], at: usize) -> usize {
+        // Read first: a load that follows the store would wait for its address.
+        let len = self.len();
         to[at..at + N].copy_from_slice(&self.0);
-        at + self.len()
+        at + len
     }
 }
 
