@@ -8,7 +8,7 @@ use std::cmp::Reverse;
 use super::Query;
 use super::root::UNRANKED;
 use crate::chance::Judge;
-use crate::{Baskets, Item};
+use crate::{Baskets, Item, bits};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Verdict {
@@ -26,6 +26,10 @@ pub(super) struct Closure {
     bits: Vec<u64>,
     /// Those bits for each basket.
     masks: Vec<u64>,
+    /// Each of those items, with its baskets as bits.
+    bitsets: Vec<(Item, Vec<u64>)>,
+    /// The bitsets settle an itemset in more baskets than this, and faster than its holders do.
+    rare_count: u32,
     required: usize,
     max_len: usize,
 }
@@ -37,16 +41,44 @@ impl Closure {
         let mut commonest = Vec::from_iter(0..baskets.item_count());
         commonest.sort_by_key(|&item| Reverse(baskets.item_counts()[item]));
         let mut bits = vec![0; baskets.item_count()];
-        (0..64).zip(commonest).for_each(|(bit, item)| bits[item] = 1 << bit);
+        (0..64).zip(&commonest).for_each(|(bit, &item)| bits[item] = 1 << bit);
         let mask = |items: &[Item]| items.iter().fold(0, |mask, &item| mask | bits[item as usize]);
-        let masks = baskets.lists().iter().map(mask).collect();
+        let masks: Vec<u64> = baskets.lists().iter().map(mask).collect();
+        let words = baskets.len().div_ceil(64);
+        let mut bitsets =
+            Vec::from_iter(commonest.iter().take(64).map(|&item| (item as Item, vec![0; words])));
+        for (basket, &mask) in masks.iter().enumerate() {
+            bits::set_in(mask)
+                .for_each(|bit| bitsets[bit as usize].1[basket / 64] |= 1 << (basket % 64));
+        }
+        let next_count = commonest.get(64).map_or(0, |&item| baskets.item_counts()[item]);
+        let rare_count = next_count.max(words as u32 / 4);
         let (required, max_len) = (query.itemsets.containing.len(), query.itemsets.max_len);
-        Self { ranks, bits, masks, required, max_len }
+        Self { ranks, bits, masks, bitsets, rare_count, required, max_len }
     }
 
-    /// A path takes items in falling rank, so a shared item that it has passed is lost for good.
-    pub(super) fn judge(&self, baskets: &Baskets, path: &[Item], judge: &mut Judge<'_>) -> Verdict {
-        let last = path[self.required..].last().and_then(|&item| self.ranks[item as usize]);
+    /// Judges a path that is in `count` baskets.
+    pub(super) fn judge(
+        &self,
+        baskets: &Baskets,
+        path: &[Item],
+        count: u32,
+        judge: &mut Judge<'_>,
+    ) -> Verdict {
+        if count > self.rare_count {
+            let bitset = |item: Item| &self.bitsets[self.bits[item as usize].ilog2() as usize].1;
+            let mut holders = bitset(path[0]).clone();
+            for &item in &path[1..] {
+                holders.iter_mut().zip(bitset(item)).for_each(|(word, with)| *word &= with);
+            }
+            let in_path = path.iter().fold(0, |mask, &item| mask | self.bits[item as usize]);
+            let others = self.bitsets.iter().filter(|(item, with)| {
+                in_path & self.bits[*item as usize] == 0
+                    && baskets.item_counts()[*item as usize] >= count
+                    && holders.iter().zip(with).all(|(word, with)| word & !with == 0)
+            });
+            return self.verdict(path, others.map(|other| &other.0).chain(path));
+        }
         let holders = judge.holders(path);
         let mask = holders.iter().fold(u64::MAX, |mask, &b| mask & self.masks[b as usize]);
         let is_shared = |item: &&Item| match self.bits[**item as usize] {
@@ -55,7 +87,12 @@ impl Closure {
             }
             bit => mask & bit != 0,
         };
-        let shared = baskets.items(holders[0] as usize).iter().filter(is_shared);
+        self.verdict(path, baskets.items(holders[0] as usize).iter().filter(is_shared))
+    }
+
+    /// A path takes items in falling rank, so a `shared` item that it has passed is lost for good.
+    fn verdict<'a>(&self, path: &[Item], shared: impl Iterator<Item = &'a Item>) -> Verdict {
+        let last = path[self.required..].last().and_then(|&item| self.ranks[item as usize]);
         let (mut passed, mut ahead) = (0, 0);
         for rank in shared.filter_map(|&item| self.ranks[item as usize]) {
             *if rank >= last.unwrap_or(UNRANKED) { &mut passed } else { &mut ahead } += 1;

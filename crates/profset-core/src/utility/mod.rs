@@ -6,6 +6,7 @@
 //! once they are dense.
 
 pub mod bundles;
+mod choice;
 pub mod classes;
 mod closure;
 mod dense;

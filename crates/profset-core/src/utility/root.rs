@@ -4,7 +4,8 @@ use std::cmp::Reverse;
 
 use rayon::prelude::*;
 
-use super::sparse::{Column, Holder, Table, besides_one, reach};
+use super::choice::Reach;
+use super::sparse::{Column, Holder, Table};
 use super::{Query, gain};
 use crate::{Baskets, Control, Item, Money, Result};
 
@@ -75,15 +76,11 @@ fn ranked_items(baskets: &Baskets, query: &Query, rows: &[Holder], room: usize) 
         let mut tallies = vec![(0, Money::ZERO); baskets.item_count()];
         for row in rows {
             let utilities = baskets.utilities(row.basket as usize);
-            let (mut sum, mut greatest) = (Money::ZERO, Money::ZERO);
-            utilities
-                .iter()
-                .for_each(|&own| (sum, greatest) = (sum + gain(own), greatest.max(own)));
-            let best_others = reach(sum, greatest, besides_one(room));
+            let reach = utilities.iter().fold(Reach::new(room), Reach::with);
             for (&item, &own) in baskets.items(row.basket as usize).iter().zip(utilities) {
                 let (count, bound) = &mut tallies[item as usize];
                 *count += 1;
-                *bound += gain(row.utility + own + best_others.min(sum - gain(own)));
+                *bound += gain(row.utility + own + reach.besides(own));
             }
         }
         tallies

@@ -60,14 +60,23 @@ impl<'a> Search<'a> {
         sink: impl Fn() -> S + Sync,
         control: &Control,
     ) -> Result<Vec<S>> {
+        self.run_in_order(|turn| turn, sink, control)
+    }
+
+    fn run_in_order<S: Sink + Send>(
+        &self,
+        part_at: impl Fn(usize) -> usize + Sync,
+        sink: impl Fn() -> S + Sync,
+        control: &Control,
+    ) -> Result<Vec<S>> {
         let (next, sinks) = (AtomicUsize::new(0), Mutex::new(Vec::new()));
         control.begin("searching", self.parts() as u64);
         parallel::on_own_threads(self.parts(), || {
             let (mut miner, mut sink) = (self.miner(), sink());
-            while let part = next.fetch_add(1, Relaxed)
-                && part < self.parts()
+            while let turn = next.fetch_add(1, Relaxed)
+                && turn < self.parts()
             {
-                miner.run(part, &mut sink, control)?;
+                miner.run(part_at(turn), &mut sink, control)?;
                 control.advance(1)?;
             }
             sinks.lock().map(|mut sinks| sinks.push(sink)).map_err(Error::internal)
@@ -80,7 +89,8 @@ impl<'a> Search<'a> {
     pub fn count(&self, limit: u64, steps: u64, control: &Control) -> Result<Option<u64>> {
         let (itemsets, steps) = (Budget::new(limit), Budget::new(steps));
         let counter = || Counter { unshared: 0, itemsets: &itemsets, steps: &steps };
-        let outcome = self.run_all(counter, control);
+        // Rare items lead straight to the largest baskets, where an explosion shows at once.
+        let outcome = self.run_in_order(|turn| self.parts() - 1 - turn, counter, control);
         if itemsets.is_passed() || steps.is_passed() {
             return Ok(None);
         }

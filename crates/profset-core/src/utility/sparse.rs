@@ -1,5 +1,6 @@
 //! Baskets as rows of lines, with the occurrences of each item.
 
+use super::choice::{Choice, Reach};
 use super::dense::{self, Dense};
 use super::walk::{Line, MANY_COLUMNS, Walk};
 use super::{Sink, gain};
@@ -55,18 +56,6 @@ pub(super) struct Table {
     occurrences: Vec<(u32, u32)>,
 }
 
-/// What one pass over a child's rows learns of a column.
-#[derive(Clone, Copy, Default)]
-struct Tally {
-    count: u32,
-    /// The most that the path and this item can earn in any choice of these rows.
-    with_path: Money,
-    /// The same for this item alone.
-    alone: Money,
-    /// The same for the path, this item and any others.
-    with_any: Money,
-}
-
 const DROPPED: u32 = u32::MAX;
 
 /// One thread's working memory.
@@ -74,40 +63,24 @@ const DROPPED: u32 = u32::MAX;
 pub(super) struct Scratch {
     tables: Vec<Table>,
     holders: Vec<Holder>,
-    /// All zero between uses.
-    tallies: Vec<Tally>,
+    choice: Choice,
     /// All [`DROPPED`] between uses.
     new_places: Vec<u32>,
-    seen: Vec<u32>,
-    kept: Vec<u32>,
-    gains: Vec<Money>,
     dense: Dense,
-}
-
-/// The most that `items` lines can add, out of some that add `sum` and at most `greatest` each.
-#[inline(always)]
-pub(super) fn reach(sum: Money, greatest: Money, items: i64) -> Money {
-    Money(sum.0.min(greatest.0.saturating_mul(items)))
-}
-
-/// The items that fit in `room` besides one.
-pub(super) fn besides_one(room: usize) -> i64 {
-    room.saturating_sub(1).min(u32::MAX as usize) as i64
 }
 
 impl Table {
     /// Sums up each column, for a path with `room` for more items.
     pub(super) fn sum_columns(&mut self, room: usize) {
-        let others = besides_one(room);
         for row in &self.rows {
-            let (mut sum, mut greatest, mut has_lower) = (Money::ZERO, Money::ZERO, 0);
+            let (mut lower, mut has_lower) = (Reach::new(room), 0);
             for (&place, &own) in self.places[row.lines()].iter().zip(&self.utilities[row.lines()])
             {
                 let (column, utility) = (&mut self.columns[place as usize], row.utility + own);
                 column.count += 1;
                 column.utility += utility;
-                column.beyond.0 += gain(utility + reach(sum, greatest, others)).0 & has_lower;
-                (sum, greatest, has_lower) = (sum + gain(own), greatest.max(own), -1);
+                column.beyond.0 += gain(utility + lower.besides(Money::ZERO)).0 & has_lower;
+                (lower, has_lower) = (lower.with(&own), -1);
             }
         }
     }
@@ -158,8 +131,8 @@ impl Table {
             if !S::BY_BASKET {
                 self.gather(place, &mut scratch.holders);
             }
-            self.choose_columns(place, walk, scratch)?;
-            if !scratch.kept.is_empty() {
+            scratch.choice.make((self, &scratch.holders, place), walk)?;
+            if !scratch.choice.kept.is_empty() {
                 let mut child = scratch.tables.pop().unwrap_or_default();
                 self.project(scratch, &mut child);
                 child.search(count, utility, walk, scratch)?;
@@ -212,59 +185,19 @@ impl Table {
         holders.clear();
         holders.extend(occurrences.iter().map(|&(row, line)| {
             let row = self.rows[row as usize];
+            // Cache misses overlap in this loop, and would queue up in the next.
+            std::hint::black_box((
+                self.places[row.start as usize],
+                self.utilities[row.start as usize],
+            ));
             Holder { utility: row.utility + self.utilities[line as usize], end: line, ..row }
         }));
     }
 
-    /// Finds the columns below `place` that can be part of a wanted itemset in the gathered rows.
-    fn choose_columns<S: Sink>(
-        &self,
-        place: usize,
-        walk: &mut Walk<'_, '_, S>,
-        scratch: &mut Scratch,
-    ) -> Result<()> {
-        let Scratch { holders, tallies, new_places, seen, kept, gains, .. } = scratch;
-        if tallies.len() <= place {
-            tallies.resize(place + 1, Tally::default());
-            new_places.resize(place + 1, DROPPED);
-            seen.resize(place + 1, 0);
-        }
-        let (others, mut distinct, mut steps) = (besides_one(walk.room()), 0, holders.len());
-        for row in holders.iter() {
-            let (places, utilities) = (&self.places[row.lines()], &self.utilities[row.lines()]);
-            let (mut sum, mut greatest) = (Money::ZERO, Money::ZERO);
-            utilities
-                .iter()
-                .for_each(|&own| (sum, greatest) = (sum + gain(own), greatest.max(own)));
-            let best_others = reach(sum, greatest, others);
-            steps += places.len();
-            for (&place, &own) in places.iter().zip(utilities) {
-                let tally = &mut tallies[place as usize];
-                seen[distinct] = place;
-                distinct += usize::from(tally.count == 0);
-                tally.count += 1;
-                tally.with_path += gain(row.utility + own);
-                tally.alone += gain(own);
-                tally.with_any += gain(row.utility + own + best_others.min(sum - gain(own)));
-            }
-        }
-        let seen = &seen[..distinct];
-        gains.clear();
-        gains.extend(seen.iter().map(|&place| tallies[place as usize].alone));
-        let best_others = sum_of_greatest(gains, others as usize);
-        kept.clear();
-        kept.extend(seen.iter().filter(|&&place| {
-            let tally = std::mem::take(&mut tallies[place as usize]);
-            tally.with_path >= walk.bar(1, tally.count)
-                || tally.with_any.min(tally.with_path + best_others) >= walk.bar(2, tally.count)
-        }));
-        kept.sort_unstable();
-        walk.spend(steps)
-    }
-
     /// Copies the chosen columns of the gathered rows.
     fn project(&self, scratch: &mut Scratch, child: &mut Self) {
-        let Scratch { holders, new_places, kept, .. } = scratch;
+        let Scratch { holders, new_places, choice: Choice { kept, .. }, .. } = scratch;
+        new_places.resize(new_places.len().max(self.columns.len()), DROPPED);
         (0..).zip(&*kept).for_each(|(new, &old)| new_places[old as usize] = new);
         child.columns.clear();
         child.columns.extend(kept.iter().map(|&old| Column::of(self.columns[old as usize].item)));
@@ -288,12 +221,4 @@ impl Table {
         child.utilities.truncate(len);
         kept.iter().for_each(|&old| new_places[old as usize] = DROPPED);
     }
-}
-
-fn sum_of_greatest(amounts: &mut [Money], how_many: usize) -> Money {
-    let first = amounts.len().saturating_sub(how_many);
-    if first > 0 && how_many > 0 {
-        amounts.select_nth_unstable(first);
-    }
-    amounts[first..].iter().copied().sum()
 }

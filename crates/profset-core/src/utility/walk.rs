@@ -85,9 +85,9 @@ impl<S: Sink> Walk<'_, '_, S> {
         {
             return Ok(Verdict::Barren);
         }
-        Ok(self
-            .closure
-            .map_or(Verdict::Fit, |closure| closure.judge(self.baskets, self.path, self.judge)))
+        Ok(self.closure.map_or(Verdict::Fit, |closure| {
+            closure.judge(self.baskets, self.path, count, self.judge)
+        }))
     }
 
     /// Tells the sink how many itemsets some items give at least, which all the path's baskets hold.

@@ -18,7 +18,7 @@ use crate::{Control, Money, Result, Rows, Shop};
 
 /// A result is counted once its rows hold this many items. Counting is faster than writing, so a
 /// request that explodes is refused before it fills a disk.
-const COUNTED_FROM: u64 = 100_000_000;
+const COUNTED_FROM: u64 = 30_000_000;
 
 /// The columns of a result.
 pub(super) struct Layout<'a> {
