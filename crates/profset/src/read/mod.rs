@@ -1,50 +1,223 @@
 //! From files and frames to a [`Shop`].
+//!
+//! `source` turns any format into blocks of cells, `plan` decides from the first rows what the
+//! columns mean, `lines` parses, nets and groups, and `build` makes the catalog and the baskets.
 
-use std::io::Read;
+pub(crate) mod build;
+mod joins;
+mod layouts;
+mod lines;
+mod options;
+mod origin;
+mod plan;
+mod saved;
+mod source;
+mod values;
+
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use arrow_array::Int64Array;
-use profset_core::{Baskets, Lists};
+use arrow_array::{ArrayRef, RecordBatch};
+pub use profset_core::Lists;
 
-use crate::{Catalog, Control, Error, Money, Result, Shop, UtilityKind};
+pub(crate) use options::word;
+pub use options::{DateOrder, DecimalMark, Layout, Level, ReadOptions, Returns, Unit};
+pub(crate) use origin::Origin;
+
+use crate::shop::Choice;
+use crate::{Control, Error, Money, Result, Shop};
+use joins::{Joined, Products};
+use layouts::numbered::{self, Style};
+use layouts::ready::Ready;
+use plan::{Items, Plan, Role, Roles};
+use source::{Source, Table};
+use values::Matching;
+use values::names::Meaning;
 
 /// Where receipts come from.
 #[derive(Debug)]
 pub enum Input {
     /// Files, folders, `-` for standard input, or a saved `.toml`.
     Paths(Vec<PathBuf>),
+    /// A table in memory, in any layout. The batches share one schema.
+    Arrow(Vec<RecordBatch>),
+    /// Baskets whose items are numbered already.
+    Baskets {
+        /// The items' ids, in any order. A null is no item.
+        labels: ArrayRef,
+        /// Places in `labels`, in any order. A repeat is one more unit.
+        baskets: Lists<u32>,
+        /// The units of each value of `baskets`, or else one each. An item of zero is not there.
+        counts: Option<Vec<Money>>,
+    },
 }
-
-/// How to read the input.
-#[derive(Clone, Debug, Default, clap::Args)]
-#[command(next_help_heading = "Reading")]
-pub struct ReadOptions {}
 
 impl Shop {
     /// Reads receipts.
-    pub fn read(input: Input, _options: &ReadOptions, _control: &Control) -> Result<Self> {
-        let Input::Paths(paths) = input;
-        let mut text = String::new();
-        let file = std::fs::File::open(&paths[0]).map_err(Error::io("cannot read"))?;
-        flate2::read::MultiGzDecoder::new(file)
-            .read_to_string(&mut text)
-            .map_err(Error::io("cannot read"))?;
-        let mut lists = Lists::default();
-        for line in text.lines() {
-            lists
-                .push(line.split_ascii_whitespace().filter_map(|word| word.parse::<u32>().ok()))
-                .sort_unstable();
-        }
-        let count = lists.values().iter().max().map_or(0, |&item| item as usize + 1);
-        let catalog = Catalog {
-            ids: Arc::new(Int64Array::from_iter_values(0..count as i64)),
-            names: None,
-            categories: None,
-            quantities: vec![Money::ZERO; count],
-            fees: Vec::new(),
+    pub fn read(input: Input, options: &ReadOptions, control: &Control) -> Result<Self> {
+        control.begin("reading", 0);
+        let given = if let Input::Paths(paths) = &input { paths.clone() } else { Vec::new() };
+        let (paths, resolved) = saved::resolve(&given, options)?;
+        refuse_rivals(&resolved)?;
+        let mut origin = Origin {
+            given: (given, options.clone()),
+            paths,
+            options: resolved,
+            ..Origin::default()
         };
-        let baskets = Baskets::new(lists, count)?;
-        Ok(Self { baskets, catalog, customers: None, utility: UtilityKind::Units, dated: false })
+        let mut shop = match input {
+            Input::Paths(_) => match Source::open(&origin.paths, &origin.options, control)? {
+                Source::Table(table) => origin.read_table(table, control)?,
+                Source::Numbered(documents, style) => {
+                    let all = numbered::read(&documents, style, control)?;
+                    let mut shop = origin.ready(control)?.numbered(all, style)?;
+                    shop.reading.format =
+                        if style == Style::Items { "FIMI text" } else { "SPMF text" }.into();
+                    shop
+                }
+            },
+            Input::Arrow(batches) => {
+                origin.read_table(Table::of_batches("the table", batches)?, control)?
+            }
+            Input::Baskets { labels, baskets, counts } => {
+                origin.ready(control)?.labelled(&labels, &baskets, counts)?
+            }
+        };
+        if let Some(products) = &origin.products {
+            shop.reading.choices.extend(choices(&products.joined.table, &products.roles, true));
+        }
+        if shop.baskets.product_count() == 0 {
+            let name =
+                origin.paths.first().map_or("the input".into(), |path| path.display().to_string());
+            let why = shop
+                .reading
+                .aside
+                .listing()
+                .map_or(String::new(), |it| format!("; set aside: {it}"));
+            return Err(Error::Input(format!("{name} leaves no item to analyse{why}")));
+        }
+        if !origin.options.keep_fees {
+            shop.catalog.fees = shop.reading.suspects.clone();
+        }
+        let level = origin.options.level;
+        shop.reading.origin = Arc::new(origin);
+        if level == Some(Level::Category) {
+            let lacking = "--level category needs a category column; name it with --category, or join one with --products";
+            return shop.at_category_level()?.ok_or_else(|| Error::Input(lacking.into()));
+        }
+        Ok(shop)
     }
+
+    /// Every file that [`read`](Self::read) would open, so that none is overwritten.
+    pub fn files(input: &Input, options: &ReadOptions) -> Result<Vec<PathBuf>> {
+        let given = if let Input::Paths(paths) = input { &paths[..] } else { &[] };
+        let (paths, options) = saved::resolve(given, options)?;
+        let mut files = if paths.is_empty() { paths } else { source::files(&paths)? };
+        files.extend(given.iter().filter(|path| saved::is_saved(path)).cloned());
+        files.extend(options.products.into_iter().chain(options.customers));
+        Ok(files)
+    }
+}
+
+impl Origin {
+    fn products_table(&self, control: &Control) -> Result<Option<Table>> {
+        let (file, batches) =
+            (self.options.products.as_deref(), self.options.products_table.as_ref());
+        joins::open("the products table", file, batches, &self.options, control)
+    }
+
+    fn read_table(&mut self, mut table: Table, control: &Control) -> Result<Shop> {
+        let options = &self.options;
+        if options.layout == Some(Layout::Spmf) {
+            return Err(Error::Input(format!(
+                "{} is {}, not SPMF text",
+                table.name(),
+                table.format()
+            )));
+        }
+        let (file, batches) = (options.customers.as_deref(), options.customers_table.as_ref());
+        let customers = joins::open("the customers table", file, batches, options, control)?;
+        let products = self.products_table(control)?;
+        let (plan, products) =
+            Plan::new(&table, products.as_ref(), customers.as_ref(), options, control)?;
+        let key = plan.roles.get(Role::Customer).map(|column| &table.columns[column].name[..]);
+        if customers.is_some() && key.is_none() {
+            return Err(Error::Input(
+                "--customers needs a customer column; name it with --customer".into(),
+            ));
+        }
+        self.customers = customers
+            .map(|it| Joined::new(&it, key, &[Meaning::Customer, Meaning::Id], Matching::Exact));
+        self.products = products;
+        table.shape = plan.shape;
+
+        let (mut shop, _) = self.job(&table, &plan, control).read()?;
+        let reading = &mut shop.reading;
+        reading.format = table.format();
+        reading.choices = choices(&table, &plan.roles, false);
+        if matches!(plan.items, Items::Line) && !plan.roles.has(Role::Basket) {
+            let columns = plan.roles.all(Role::Customer).chain(plan.roles.all(Role::Time));
+            let column = columns.map(|column| table.label(column)).collect::<Vec<_>>().join(",");
+            let why = "there is no column of baskets".into();
+            reading.choices.insert(0, Choice { role: "basket".into(), column, why });
+        }
+        let used = plan.columns();
+        let is_unused =
+            |column: &usize| used.binary_search(column).is_err() || plan.store == Some(*column);
+        reading.unused = (0..table.columns.len())
+            .filter(is_unused)
+            .take(100)
+            .map(|it| table.label(it))
+            .collect();
+        reading.warnings.splice(..0, plan.notes.iter().cloned());
+        reading.notes.extend(
+            (plan.mark == Some(DecimalMark::Comma)).then(|| "Numbers have a decimal comma.".into()),
+        );
+        self.table = Some((table, plan));
+        Ok(shop)
+    }
+
+    fn ready<'a>(&'a mut self, control: &'a Control) -> Result<Ready<'a>> {
+        if let Some(table) = self.products_table(control)? {
+            let mut given = Roles::default();
+            for (role, name) in Role::given(&self.options) {
+                let role = if role == Role::Cost { Role::UnitCost } else { role };
+                given.set(role, table.require(role.option(), name)?, plan::GIVEN);
+            }
+            self.products = Some(Products::read(
+                &table,
+                given,
+                &Roles::default(),
+                None,
+                &self.options,
+                control,
+            )?);
+        }
+        Ok(Ready { products: self.products.as_ref(), options: &self.options, control })
+    }
+}
+
+fn choices(table: &Table, roles: &Roles, is_joined: bool) -> Vec<Choice> {
+    let choice = |same: &[(Role, usize, &str)]| {
+        let (role, _, why) = same[0];
+        let column = same.iter().map(|chosen| table.label(chosen.1)).collect::<Vec<_>>().join(",");
+        let why = if is_joined { format!("in {}, {why}", table.name()) } else { why.into() };
+        let role = if is_joined && role == Role::Item { "--products" } else { role.option() };
+        Choice { role: role[2..].replace('-', "_"), column, why }
+    };
+    roles.0.chunk_by(|a, b| a.0 == b.0).map(choice).collect()
+}
+
+fn refuse_rivals(options: &ReadOptions) -> Result<()> {
+    let is_given = |role| Role::given(options).any(|given| given.0 == role);
+    for (one, other) in [(Role::UnitPrice, Role::Revenue), (Role::UnitCost, Role::Cost)] {
+        if is_given(one) && is_given(other) {
+            return Err(Error::Usage(format!(
+                "give {} or {}, not both",
+                one.option(),
+                other.option()
+            )));
+        }
+    }
+    Ok(())
 }

@@ -1,11 +1,16 @@
 //! A shop's baskets, with the labels that make them readable.
 
 mod catalog;
+mod ledger;
+mod level;
+mod reading;
 
 use arrow_array::ArrayRef;
 use profset_core::Baskets;
 
 pub use catalog::{Catalog, Categories};
+pub(crate) use ledger::{Ledger, Reason};
+pub(crate) use reading::{Choice, Reading};
 
 /// What a line's utility is. Everything a person reads says which.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,11 +44,5 @@ pub struct Shop {
     pub(crate) utility: UtilityKind,
     /// Whether the baskets' times are dates, rather than absent or the steps of a sequence.
     pub(crate) dated: bool,
-}
-
-impl Shop {
-    /// How the input was read, in a line or two.
-    pub fn reading_notes(&self) -> Vec<String> {
-        vec![format!("Read {} baskets.", self.baskets.len())]
-    }
+    pub(crate) reading: Reading,
 }

@@ -1,0 +1,8 @@
+//! The last steps that all inputs share: the catalog, and baskets in order.
+
+mod entries;
+mod fees;
+mod inventory;
+
+pub(crate) use entries::{Entries, require_summable};
+pub(crate) use inventory::{Inventory, Listing, followed_by, kept_labels};

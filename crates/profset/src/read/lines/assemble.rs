@@ -1,0 +1,266 @@
+//! From parsed lines to a shop.
+
+use arrow_schema::DataType;
+use profset_core::{NO_TIME, NOBODY};
+use rayon::prelude::*;
+
+use super::group::{self, LEFT_OUT};
+use super::select::{self, FactValues};
+use super::visits::Register;
+use super::{Job, Parsed, net};
+use crate::read::build::{Inventory, Listing};
+use crate::read::options::word;
+use crate::read::plan::{Fact, Items, Role};
+use crate::read::values::date::{Numbers, Stamp};
+use crate::read::values::{Cell, Labels, Matching, NO_LABEL, Tuples};
+use crate::read::{DateOrder, Layout, Unit};
+use crate::shop::{Reading, Reason};
+use crate::text::{counted, thousands};
+use crate::{Error, Result, Shop};
+
+impl Job<'_> {
+    pub(super) fn assemble(self, parsed: Parsed) -> Result<(Shop, Vec<FactValues>)> {
+        let Self { table, plan, options, control, .. } = self;
+        let Parsed { mut blocks, mut register, items, tally } = parsed;
+        let layout = plan.items.layout();
+        let mut reading = Reading::new(layout, tally.rows, tally.utility, tally.aside);
+        self.refuse_lost_rows(&reading)?;
+        reading.warnings.extend(register.check_torn(table, plan)?);
+        let order = register.dates.order(options.date_order)?;
+        reading.notes.extend(
+            order.map(|order| format!("Dates are read {}.", word(order).replace('-', " "))),
+        );
+        reading.date_order = order;
+        let resolve = |stamp: Stamp| stamp.resolve(order.unwrap_or(DateOrder::DayFirst));
+        let times: Vec<_> = std::mem::take(&mut register.stamps)
+            .into_iter()
+            .map(|it| resolve(it).unwrap_or(NO_TIME))
+            .collect();
+        let mut facts = self.facts(&mut register)?;
+
+        let (inventory, customers) = rayon::join(
+            || self.inventory(items, &mut blocks, &mut reading),
+            || self.customer_labels(&mut register),
+        );
+        let (inventory, customer_of_basket) = (inventory?, register.customer_of_basket);
+        net::net(&mut blocks, &customer_of_basket, &times, &mut reading.aside, control)?;
+
+        let further = facts.split_off(options.virtual_columns.len() + options.conditions.len());
+        let conditions = facts.split_off(options.virtual_columns.len());
+        let known_times = plan.roles.has(Role::Time).then_some((&times[..], plan.time_numbers));
+        let by_customer = options.unit == Some(Unit::Customer);
+        if by_customer && customers.is_none() {
+            return Err(Error::Input(
+                "--unit customer needs a customer column; name it with --customer".into(),
+            ));
+        }
+        let exclusions =
+            select::exclusions(&conditions, &customer_of_basket, known_times, order, options)?;
+        let sums = group::sums(&blocks, &exclusions, inventory.len(), &mut reading.aside, control)?;
+        if layout != Layout::Lines {
+            reading.aside.recount_as_baskets(&exclusions);
+        }
+
+        // Each basket of the shop is a basket that is kept, or all those of a customer.
+        let stays = |basket: usize| {
+            exclusions[basket].is_none()
+                && (sums.lines_of_basket[basket] > 0 || layout != Layout::Lines)
+        };
+        let mut place_of_customer = vec![LEFT_OUT; customers.as_ref().map_or(0, |it| it.len())];
+        let (mut places, mut firsts) = (vec![LEFT_OUT; times.len()], Vec::new());
+        for basket in (0..times.len()).filter(|&basket| stays(basket)) {
+            let own = place_of_customer.get_mut(customer_of_basket[basket] as usize);
+            places[basket] =
+                own.as_deref().copied().filter(|&it| by_customer && it != LEFT_OUT).unwrap_or_else(
+                    || {
+                        firsts.push(basket as u32);
+                        firsts.len() as u32 - 1
+                    },
+                );
+            own.into_iter().for_each(|own| *own = places[basket]);
+        }
+        let placed = |mut fact: FactValues| {
+            fact.pairs.iter_mut().for_each(|pair| pair.0 = places[pair.0 as usize]);
+            fact.pairs.retain(|pair| pair.0 != LEFT_OUT);
+            fact
+        };
+        let (facts, further): (Vec<_>, Vec<_>) =
+            (facts.into_iter().map(placed).collect(), further.into_iter().map(placed).collect());
+        let (virtual_labels, extras) = self.virtual_items(&facts, inventory.len());
+        let entries =
+            group::deal(blocks, sums.lines_of_basket, (&places, firsts.len()), &extras, control)?;
+        let mut shop = inventory.into_shop(
+            entries,
+            sums.quantity_of_item,
+            virtual_labels,
+            reading,
+            plan.utility,
+            control,
+        )?;
+
+        if let Some(labels) = customers {
+            let is_kept: Vec<_> =
+                place_of_customer.iter().map(|&place| place != LEFT_OUT).collect();
+            let (labels, numbers) = crate::read::build::kept_labels(&labels, &is_kept)?;
+            let number = |&basket: &u32| {
+                numbers.get(customer_of_basket[basket as usize] as usize).map_or(NOBODY, |&it| it)
+            };
+            if !labels.is_empty() {
+                shop.baskets =
+                    shop.baskets.with_customers(firsts.iter().map(number).collect(), labels.len());
+                shop.customers = Some(labels);
+            }
+        }
+        if !by_customer && firsts.iter().any(|&basket| times[basket as usize] != NO_TIME) {
+            shop.baskets =
+                shop.baskets.with_times(firsts.iter().map(|&it| times[it as usize]).collect());
+            shop.dated = plan.time_numbers == Numbers::Dates;
+        }
+        if layout == Layout::Attributes {
+            shop.baskets = shop.baskets.into_records();
+        }
+        Ok((shop, further))
+    }
+
+    /// Many lines without a basket or an amount mean a wrong guess, rather than a few bad rows.
+    fn refuse_lost_rows(self, reading: &Reading) -> Result<()> {
+        let roles = &self.plan.roles;
+        let is_cost_given = roles.is_given(Role::Cost)
+            || roles.is_given(Role::UnitCost)
+            || self.options.unit_cost.is_some()
+            || self.options.cost.is_some();
+        for (reason, is_given, advice) in [
+            (
+                Reason::NoBasket,
+                roles.is_given(Role::Basket),
+                "fill it in on every line, or name the basket's columns with --basket to set those lines aside",
+            ),
+            (
+                Reason::NoCost,
+                is_cost_given,
+                "name the column with --cost or --unit-cost to set those lines aside, or leave it out with --ignore-column to analyse revenue",
+            ),
+        ] {
+            let rows = reading.aside.rows_of(reason);
+            if !is_given && rows > 1 && rows * 4 > reading.rows {
+                let (file, rows, all, what) = (
+                    self.table.name(),
+                    thousands(rows),
+                    counted(reading.rows, "row"),
+                    reason.text(),
+                );
+                return Err(Error::Input(format!("{file}: {rows} of {all} are {what}; {advice}")));
+            }
+        }
+        Ok(())
+    }
+
+    /// Numbers the items by their labels, in the lines too.
+    fn inventory(
+        self,
+        threads: Vec<Tuples>,
+        blocks: &mut [super::Lines],
+        reading: &mut Reading,
+    ) -> Result<Inventory> {
+        let mut threads = threads.into_iter();
+        let mut all = threads.next().unwrap_or_default();
+        let own: Vec<_> = (0..all.len() as u32).collect();
+        let mut numbers: Vec<_> =
+            [own].into_iter().chain(threads.map(|more| all.absorb(&more))).collect();
+        let listing = |number: u32| {
+            let mut cells = all.get(number);
+            let [id, name, category] = [(); 3].map(|()| cells.next().unwrap_or_default());
+            Listing { id, name, category, uses: all.uses(number) }
+        };
+        let label_type = |column: Option<usize>| {
+            column.map_or(&DataType::Utf8, |it| &self.table.columns[it].label_type)
+        };
+        let ids = match &self.plan.items {
+            Items::Line => self.plan.roles.get(Role::Item),
+            Items::List { column, .. } => Some(*column),
+            Items::Cells { columns } => columns.first().copied(),
+            Items::Flags { .. } | Items::Attributes { .. } => None,
+        };
+        let types = [label_type(ids), label_type(self.plan.roles.get(Role::Category))];
+        let listings = (0..all.len() as u32).map(listing).collect();
+        let inventory = Inventory::new(listings, types, self.products, self.options, reading)?;
+        numbers.iter_mut().flatten().for_each(|it| *it = inventory.item_of_listing[*it as usize]);
+        blocks.par_iter_mut().for_each(|lines| {
+            let (numbers, credits) =
+                (&numbers[lines.thread], lines.credits.iter_mut().map(|it| &mut it.item));
+            lines.items.iter_mut().chain(credits).for_each(|item| *item = numbers[*item as usize]);
+        });
+        Ok(inventory)
+    }
+
+    /// Numbers the customers by their labels, in the register too.
+    fn customer_labels(self, register: &mut Register) -> Option<arrow_array::ArrayRef> {
+        let column = &self.table.columns[self.plan.roles.get(Role::Customer)?];
+        let all = std::mem::take(&mut register.customers);
+        let cells: Vec<_> = (0..all.len() as u32).map(|it| (all.first(it), 1)).collect();
+        let Labels { labels, places, .. } = Labels::of(&cells, &column.label_type, Matching::Exact);
+        let known = register.customer_of_basket.iter_mut().filter(|it| **it != NOBODY);
+        known.for_each(|customer| *customer = places[*customer as usize]);
+        Some(labels)
+    }
+
+    fn facts(self, register: &mut Register) -> Result<Vec<FactValues>> {
+        let mut of_lines = std::mem::take(&mut register.facts).into_iter();
+        let values = |&fact: &Fact| {
+            let name = fact.heading(self.table, self.customers).0;
+            let (Fact::OfCustomers(column), Some(joined)) = (fact, self.customers) else {
+                let (values, pairs) = of_lines.next().unwrap_or_default();
+                return Ok(FactValues { name, values, pairs });
+            };
+            let (lookup, mut values) =
+                (joined.lookup(&[Some(column)], self.control)?, Tuples::default());
+            let value =
+                |customer| Some(lookup.value(lookup.row(register.customers.first(customer)), 0));
+            let of_customer: Vec<_> = (0..register.customers.len() as u32)
+                .map(|customer| {
+                    value(customer).filter(|it| !it.is_blank()).map(|it| values.count([it]))
+                })
+                .collect();
+            if values.len() == 0 {
+                let (file, key) = (joined.table.name(), joined.table.label(joined.key));
+                return Err(Error::Input(format!(
+                    "{file} gives no customer a {name}; its column {key} must hold the ids of --customer"
+                )));
+            }
+            let pair = |(basket, &customer): (u32, &u32)| {
+                Some((basket, (*of_customer.get(customer as usize)?)?))
+            };
+            Ok(FactValues {
+                name,
+                values,
+                pairs: (0..).zip(&register.customer_of_basket).filter_map(pair).collect(),
+            })
+        };
+        self.plan.facts.iter().map(values).collect()
+    }
+
+    /// The labels `COL=value`, and the pairs of a basket and such an item, numbered from `first`.
+    fn virtual_items(
+        self,
+        facts: &[FactValues],
+        first: usize,
+    ) -> (arrow_array::ArrayRef, Vec<(u32, u32)>) {
+        let (mut texts, mut pairs) = (Tuples::default(), Vec::new());
+        for fact in facts {
+            let mut numbers = vec![NO_LABEL; fact.values.len()];
+            for &(basket, value) in &fact.pairs {
+                if numbers[value as usize] == NO_LABEL {
+                    let text = format!("{}={}", fact.name, fact.values.first(value).text());
+                    numbers[value as usize] = texts.number([Cell::Text(text.as_bytes())]);
+                }
+                pairs.push((basket, numbers[value as usize]));
+            }
+        }
+        let mut cells: Vec<_> = (0..texts.len() as u32).map(|it| (texts.first(it), 0)).collect();
+        pairs.iter().for_each(|pair| cells[pair.1 as usize].1 += 1);
+        let labels =
+            Labels::of(&cells, &DataType::Utf8, Matching::of_items(self.options.case_sensitive));
+        pairs.iter_mut().for_each(|pair| pair.1 = first as u32 + labels.places[pair.1 as usize]);
+        (labels.labels, pairs)
+    }
+}

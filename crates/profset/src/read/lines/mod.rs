@@ -1,0 +1,86 @@
+//! From a table and its plan to a shop: parse, register the baskets, net, select and group.
+
+mod assemble;
+mod group;
+mod net;
+mod parse;
+mod select;
+mod store;
+mod visits;
+
+pub(crate) use select::FactValues;
+pub(crate) use store::IGNORED;
+
+use super::ReadOptions;
+use super::build::require_summable;
+use super::joins::{Joined, Products};
+use super::plan::Plan;
+use super::source::Table;
+use super::values::Tuples;
+use crate::{Control, Result, Shop};
+use parse::{Parser, Piece, Tally};
+use store::Lines;
+use visits::Register;
+
+/// All that reading a table takes.
+#[derive(Clone, Copy)]
+pub(crate) struct Job<'a> {
+    pub table: &'a Table,
+    pub plan: &'a Plan,
+    pub products: Option<&'a Products>,
+    pub customers: Option<&'a Joined>,
+    pub options: &'a ReadOptions,
+    pub control: &'a Control,
+}
+
+/// Every line of the input.
+struct Parsed {
+    blocks: Vec<Lines>,
+    register: Register,
+    /// Each thread's items.
+    items: Vec<Tuples>,
+    tally: Tally,
+}
+
+impl Job<'_> {
+    /// Also gives the facts of the plan beyond those of the options, by the shop's baskets.
+    pub fn read(self) -> Result<(Shop, Vec<FactValues>)> {
+        self.assemble(self.parse()?)
+    }
+
+    fn parse(self) -> Result<Parsed> {
+        /// How often, in lines, to ask whether there is memory for as many again.
+        const STRIDE: usize = 2 << 20;
+        let Self { table, plan, products, options, control, .. } = self;
+        let (mut blocks, mut register, mut tally) =
+            (Vec::new(), Register::default(), Tally::default());
+        let mut line_count = 0;
+        let gather = |Piece { mut lines, visits, tally: more }| {
+            let baskets = register.enter(visits, plan);
+            let credits = lines.credits.iter_mut().map(|credit| &mut credit.basket);
+            lines.baskets.iter_mut().chain(credits).for_each(|it| *it = baskets[*it as usize]);
+            tally.size += more.size;
+            require_summable(tally.size)?;
+            tally.rows += more.rows;
+            tally.utility += more.utility;
+            tally.aside.absorb(&more.aside);
+            if (line_count + lines.items.len()) / STRIDE > line_count / STRIDE {
+                control.require_memory(
+                    (STRIDE * 64 + register.len() * 24) as u64,
+                    "reading the input",
+                )?;
+            }
+            line_count += lines.items.len();
+            blocks.push(lines);
+            Ok(())
+        };
+        let parser = |thread| Parser::new(table, plan, products, options.returns, thread);
+        let parsers = table.scan(&plan.columns(), control, parser, Parser::parse, gather)?;
+        Ok(Parsed {
+            blocks,
+            register,
+            items: parsers.into_iter().map(|it| it.items).collect(),
+            tally,
+        })
+    }
+}

@@ -1,0 +1,181 @@
+//! A delimited text file: its separator, its header, and the rows that hold no data.
+
+use super::block::{Block, Body};
+use super::grid::{Grid, Row};
+use super::header::{self, Header};
+use super::{CHUNK_BYTES, Chunk, Document};
+use crate::read::ReadOptions;
+use crate::read::values::{Cell, number::number};
+use crate::shop::{Ledger, Reason};
+use crate::{Error, Money, Result};
+
+#[derive(Clone, Debug)]
+pub(crate) struct Delimited {
+    pub document: Document,
+    pub separator: u8,
+    pub header: Header,
+    /// What a person would call the format.
+    pub format: String,
+}
+
+/// What a table's rows must look like.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Shape {
+    /// Any number of cells.
+    Ragged,
+    /// Cells under the header's columns, of which `least` must be there.
+    Columns { least: usize, blank_rows_count: bool },
+}
+
+impl Delimited {
+    /// `separator` is found from the text unless it is given.
+    pub fn open(document: Document, separator: Option<u8>, options: &ReadOptions) -> Result<Self> {
+        let empty = || Error::Input(format!("{} is empty", document.name));
+        let separator = match separator {
+            Some(separator) => separator,
+            None => sniff(&document.chunks(16 << 10, None)?.next().ok_or_else(empty)??.text),
+        };
+        let mut chunks = document.chunks(CHUNK_BYTES, Some(separator))?;
+        let head = Grid::new(chunks.next().ok_or_else(empty)??, separator, &document.name)?;
+        let header = header::find(&head, options).ok_or_else(empty)?;
+        let encoding = document.encoding.or(chunks.legacy).map(|it| format!(" in {}", it.name()));
+        let format =
+            format!("text{}, split at {:?}", encoding.unwrap_or_default(), separator as char);
+        Ok(Self { document, separator, header, format })
+    }
+
+    /// The rows of data in a chunk.
+    pub fn block<'a>(&'a self, chunk: Chunk, places: &'a [u32], shape: Shape) -> Result<Block<'a>> {
+        let (file, Header { rows_above, names, is_named, .. }) =
+            (&self.document.name, &self.header);
+        let is_first = chunk.first_line == self.document.lines_before + 1;
+        let mut grid = Grid::new(chunk, self.separator, file)?;
+        let (mut rows, mut skipped) = (std::mem::take(&mut grid.rows), Ledger::default());
+        if is_first {
+            let above = (rows_above + usize::from(*is_named)).min(rows.len());
+            for row in rows.drain(..above).take(*rows_above) {
+                let is_blank = grid.filled(&row).next().is_none();
+                skipped.add(if is_blank { Reason::Blank } else { Reason::Title }, 1, Money::ZERO);
+            }
+        }
+        let first_name = names.first().map_or(Cell::Blank, |name| Cell::of_text(name.as_bytes()));
+        let mut misfit = None;
+        rows.retain(|row| {
+            let is_usual = match grid.cell(row, 0) {
+                Cell::Text([b'0'..=b'9', ..]) if first_name.is_blank() => true,
+                cell @ Cell::Text(text) => {
+                    cell != first_name && !is_total_word(text) && text != b"```"
+                }
+                _ => false,
+            };
+            if is_usual && (row.len() == names.len() || shape == Shape::Ragged) {
+                return true;
+            }
+            let reason = self.why_no_data(&grid, row, shape);
+            reason.inspect(|&reason| skipped.add(reason, 1, Money::ZERO));
+            if let (None, Shape::Columns { least, .. }) = (reason, shape)
+                && (row.len() < least || grid.cells(row).skip(names.len()).any(|c| !c.is_blank()))
+            {
+                misfit.get_or_insert(row.clone());
+            }
+            reason.is_none()
+        });
+        if let Some(row) = misfit {
+            return Err(Error::Input(format!(
+                "{file}, line {}: it has {} fields and the table has {}; a value that holds {:?} needs \
+                 quotes, and --separator or --header-line corrects a wrong guess",
+                grid.line(&row),
+                row.len(),
+                names.len(),
+                self.separator as char
+            )));
+        }
+        grid.rows = rows;
+        Ok(Block { file, body: Body::Text { grid, places }, skipped })
+    }
+
+    fn why_no_data(&self, grid: &Grid, row: &Row, shape: Shape) -> Option<Reason> {
+        let Header { names, is_named, .. } = &self.header;
+        let mut filled = grid.filled(row);
+        let Some(first) = filled.next() else {
+            let counts = matches!(shape, Shape::Columns { blank_rows_count: true, .. });
+            return (!counts || row.len() < names.len()).then_some(Reason::Blank);
+        };
+        let is_name = |(cell, name): (Cell, &String)| cell == Cell::of_text(name.as_bytes());
+        if *is_named && row.len() >= names.len() && grid.cells(row).zip(names).all(is_name) {
+            return Some(Reason::RepeatedHeader);
+        }
+        let is_alone = filled.clone().next().is_none();
+        let is_amount = |cell| !matches!(number(cell, None), Err(super::BadNumber::NotANumber));
+        match (first, shape) {
+            (Cell::Text(b"```"), _) => Some(Reason::Note),
+            (Cell::Text(word), _) if is_total_word(word) && !is_alone && filled.all(is_amount) => {
+                Some(Reason::Totals)
+            }
+            // A lone number is more likely what is left of a row that was cut short.
+            (_, Shape::Columns { least, .. })
+                if is_alone && row.len() < least && !is_amount(first) =>
+            {
+                Some(Reason::Note)
+            }
+            _ => None,
+        }
+    }
+}
+
+#[inline]
+fn is_total_word(text: &[u8]) -> bool {
+    const WORDS: [&str; 14] = [
+        "total",
+        "totals",
+        "grand total",
+        "subtotal",
+        "sub total",
+        "sub-total",
+        "sum",
+        "summe",
+        "gesamt",
+        "gesamtsumme",
+        "totaal",
+        "totale",
+        "somme",
+        "suma",
+    ];
+    let text = text.strip_suffix(b":").unwrap_or(text);
+    matches!(text.first().map(u8::to_ascii_lowercase), Some(b't' | b's' | b'g'))
+        && WORDS.iter().any(|word| text.eq_ignore_ascii_case(word.as_bytes()))
+}
+
+/// The separator that an option names.
+pub(crate) fn separator_named(name: &str) -> Result<u8> {
+    match name.as_bytes() {
+        b"tab" | b"\\t" => Ok(b'\t'),
+        b"space" => Ok(b' '),
+        &[byte] if !matches!(byte, b'"' | b'\n' | b'\r') => Ok(byte),
+        _ => {
+            Err(Error::Usage(format!("--separator is one ASCII character or `tab`, not {name:?}")))
+        }
+    }
+}
+
+/// The sniffer chooses among the usual separators that occur. Left free, it splits ragged baskets
+/// at the spaces and slashes in their names.
+fn sniff(head: &[u8]) -> u8 {
+    if let Some(&[separator, b'\r' | b'\n', ..]) = head.strip_prefix(b"sep=") {
+        return separator;
+    }
+    let count = |byte: &u8| memchr::memchr_iter(*byte, head).count();
+    let present: Vec<u8> = b",|;\t".iter().copied().filter(|byte| count(byte) > 0).collect();
+    match present[..] {
+        [] if head.split(|&byte| byte == b'\n').filter(|line| line.contains(&b' ')).count() > 1 => {
+            b' '
+        }
+        [] => b',',
+        [only] => only,
+        _ => {
+            let sniffed = csv_nose::Sniffer::new().sniff_bytes(head).map(|it| it.dialect.delimiter);
+            let sniffed = sniffed.ok().filter(|separator| present.contains(separator));
+            sniffed.or(present.iter().copied().max_by_key(count)).unwrap_or(b',')
+        }
+    }
+}

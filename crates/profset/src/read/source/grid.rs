@@ -1,0 +1,89 @@
+//! A chunk of delimited text as rows of cells.
+
+use std::ops::Range;
+
+use super::{Chunk, fields};
+use crate::read::values::Cell;
+use crate::{Error, Result};
+
+/// A row's fields, by their numbers in the chunk.
+pub(crate) type Row = Range<u32>;
+
+pub(crate) struct Grid {
+    text: Vec<u8>,
+    /// Field `i` lies between `bounds[i]` and `bounds[i + 1]`.
+    bounds: Vec<u32>,
+    first_line: u64,
+    pub rows: Vec<Row>,
+}
+
+impl Grid {
+    pub fn new(chunk: Chunk, separator: u8, file: &str) -> Result<Self> {
+        let fields = fields::split(&chunk.text, separator);
+        let mut start = 0;
+        let rows = fields.rows.iter().map(|&end| std::mem::replace(&mut start, end)..end).collect();
+        let mut grid =
+            Self { text: chunk.text, bounds: fields.ends, first_line: chunk.first_line, rows };
+        grid.bounds.insert(0, u32::MAX);
+        if fields.unclosed {
+            let line = grid.line(&(start..start));
+            return Err(Error::Input(format!(
+                "{file}, line {line}: a quote opens and never closes"
+            )));
+        }
+        grid.undouble_quotes(&fields.doubled);
+        Ok(grid)
+    }
+
+    /// Closes each gap in place, leaving spaces before the closing quote.
+    fn undouble_quotes(&mut self, mut doubled: &[u32]) {
+        while let Some(&first) = doubled.first() {
+            let field = self.bounds[1..].partition_point(|&end| end < first);
+            let end = self.bounds[field + 1];
+            let (own, rest) = doubled.split_at(doubled.partition_point(|&at| at < end));
+            let closing = memchr::memrchr(b'"', &self.text[..end as usize]).unwrap_or(0);
+            let stops = own[1..].iter().map(|&at| at as usize).chain([closing]);
+            for (gone, (&at, stop)) in own.iter().zip(stops).enumerate() {
+                self.text.copy_within(at as usize + 1..stop, at as usize - gone);
+            }
+            self.text[closing - own.len()..closing].fill(b' ');
+            doubled = rest;
+        }
+    }
+
+    /// The cell at a place in a row, which is blank past the row's end.
+    #[inline(always)]
+    pub fn cell(&self, row: &Row, place: u32) -> Cell<'_> {
+        if place >= row.end - row.start {
+            return Cell::Blank;
+        }
+        let field = (row.start + place) as usize;
+        let (before, end) = (self.bounds[field], self.bounds[field + 1]);
+        let text = &self.text[before.wrapping_add(1) as usize..end as usize];
+        match text.strip_suffix(b"\r").unwrap_or(text) {
+            [b'"', inner @ .., b'"'] => Cell::of_text(inner),
+            text @ ([b' ' | b'=' | b'"', ..] | [.., b' ']) => match text.trim_ascii() {
+                // Exports write ="007" to keep a spreadsheet from dropping the zeros.
+                [b'"', inner @ .., b'"'] | [b'=', b'"', inner @ .., b'"'] => Cell::of_text(inner),
+                text => Cell::of_text(text),
+            },
+            text => Cell::of_text(text),
+        }
+    }
+
+    pub fn cells<'a>(&'a self, row: &Row) -> impl Iterator<Item = Cell<'a>> + Clone + use<'a> {
+        let row = row.clone();
+        (0..row.end - row.start).map(move |place| self.cell(&row, place))
+    }
+
+    /// The cells that are not blank.
+    pub fn filled<'a>(&'a self, row: &Row) -> impl Iterator<Item = Cell<'a>> + Clone + use<'a> {
+        self.cells(row).filter(|cell| !cell.is_blank())
+    }
+
+    /// The line of the file on which a row starts. It takes a count, so it suits messages only.
+    pub fn line(&self, row: &Row) -> u64 {
+        let start = self.bounds[row.start as usize].wrapping_add(1) as usize;
+        self.first_line + memchr::memchr_iter(b'\n', &self.text[..start]).count() as u64
+    }
+}

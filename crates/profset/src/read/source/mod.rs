@@ -1,0 +1,185 @@
+//! Formats: from files and frames to blocks of cells.
+
+mod arff;
+mod block;
+mod delimited;
+mod document;
+mod fields;
+mod grid;
+mod header;
+mod parquet;
+mod pipeline;
+mod sample;
+mod scan;
+mod table;
+mod typed;
+mod workbook;
+
+use std::path::{Path, PathBuf};
+
+use arrow_array::RecordBatch;
+
+pub(crate) use block::{Block, Column};
+pub(crate) use delimited::Shape;
+pub(crate) use document::{CHUNK_BYTES, Chunk, Document};
+pub(crate) use header::values_wander;
+pub(crate) use pipeline::pipeline;
+pub(crate) use sample::Sample;
+pub(crate) use table::Table;
+pub(crate) use typed::Typed;
+
+use super::layouts::numbered::Style;
+use super::values::number::BadNumber;
+use super::{Layout, ReadOptions};
+use crate::{Control, Error, Result};
+use delimited::Delimited;
+use table::Part;
+
+/// Opened inputs.
+pub(crate) enum Source {
+    Table(Table),
+    /// FIMI or SPMF text.
+    Numbered(Vec<Document>, Style),
+}
+
+impl Source {
+    pub fn open(paths: &[PathBuf], options: &ReadOptions, control: &Control) -> Result<Self> {
+        let (mut parts, mut numbered, mut style) = (Vec::new(), Vec::new(), None);
+        for path in files(paths)? {
+            match open_file(&path, options, true, control)? {
+                Ok(part) => parts.push(part),
+                Err((document, own)) if *style.get_or_insert(own) == own => numbered.push(document),
+                Err((document, _)) => return Err(other_format(&document)),
+            }
+        }
+        match style {
+            Some(style) if parts.is_empty() => Ok(Self::Numbered(numbered, style)),
+            Some(_) => Err(other_format(&numbered[0])),
+            None => Table::new(parts).map(Self::Table),
+        }
+    }
+}
+
+fn other_format(document: &Document) -> Error {
+    Error::Input(format!(
+        "{} has another format than the other inputs; read it apart",
+        document.name
+    ))
+}
+
+impl Table {
+    /// A file that must be a table with a header, such as that of `--products`.
+    pub fn of_file(path: &Path, options: &ReadOptions, control: &Control) -> Result<Self> {
+        let part = open_file(path, options, false, control)?;
+        Self::new(vec![part.map_err(|(document, _)| other_format(&document))?])
+    }
+
+    /// Batches of one schema; `name` stands for them in messages.
+    pub fn of_batches(name: &'static str, batches: Vec<RecordBatch>) -> Result<Self> {
+        let first = batches.first().ok_or_else(|| Error::Input(format!("{name} is empty")))?;
+        if batches.iter().any(|batch| batch.num_columns() != first.num_columns()) {
+            return Err(Error::Input(format!("the batches of {name} differ in their columns")));
+        }
+        Self::new(vec![Part::Frame(name, batches)])
+    }
+}
+
+/// Tells the format by the content, because names are often wrong and a pipe has none.
+fn open_file(
+    path: &Path,
+    options: &ReadOptions,
+    may_be_numbered: bool,
+    control: &Control,
+) -> Result<Result<Part, (Document, Style)>> {
+    let mut document = Document::open(path, control)?;
+    let magic = document.magic()?;
+    if magic.starts_with(b"PAR1") {
+        return Ok(Ok(Part::Parquet(parquet::Parquet::open(document)?)));
+    }
+    if magic.starts_with(b"PK\x03\x04") || magic.starts_with(b"\xd0\xcf\x11\xe0") {
+        return Ok(Ok(Part::Text(workbook::open(&document, options, control)?)));
+    }
+    if let Some(name) = &options.encoding {
+        let unknown = || Error::Usage(format!("--encoding {name:?} is unknown; try windows-1252"));
+        document.encoding =
+            Some(encoding_rs::Encoding::for_label(name.as_bytes()).ok_or_else(unknown)?);
+    }
+    let head = document.chunks(16 << 10, None)?.next().transpose()?.map_or(Vec::new(), |c| c.text);
+    let start = &head[..head.len().min(1024)];
+    let controls = start.iter().filter(|&&byte| byte < 9 || (14..27).contains(&byte)).count();
+    let is_markup = matches!(
+        head.trim_ascii_start(),
+        [b'{', b'"' | b'\n', ..] | [b'[', b'{' | b'[' | b'\n', ..] | [b'<', b'?' | b'!' | b'h', ..]
+    );
+    if controls * 20 > start.len() || is_markup {
+        return Err(Error::Input(format!(
+            "{} is not delimited text, a workbook, Parquet, ARFF, FIMI or SPMF; save it as CSV, or \
+             pass --encoding if it is text such as utf-16le",
+            document.name
+        )));
+    }
+    if arff::is_arff(&head) {
+        return Ok(Ok(Part::Text(arff::open(&document, control)?)));
+    }
+    let separator = options.separator.as_deref().map(delimited::separator_named).transpose()?;
+    let has_columns = separator.is_some()
+        || !options.column_names().is_empty()
+        || path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("tsv"));
+    let style = Style::of(&head).filter(|_| may_be_numbered);
+    match (options.layout, style) {
+        (Some(Layout::Spmf), style) if may_be_numbered => {
+            Ok(Err((document, style.unwrap_or(Style::Utilities))))
+        }
+        (None | Some(Layout::Baskets), Some(style)) if !has_columns => Ok(Err((document, style))),
+        _ => Ok(Ok(Part::Text(Delimited::open(document, separator, options)?))),
+    }
+}
+
+/// The paths, with each folder replaced by its data files in the order of their names.
+pub(crate) fn files(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
+    let mut files = Vec::new();
+    for path in paths {
+        let before = files.len();
+        if path.is_dir() {
+            add_members(path, &mut files)?
+        } else {
+            files.push(path.clone())
+        }
+        if files.len() == before {
+            return Err(Error::Input(format!("the folder {} holds no data file", path.display())));
+        }
+    }
+    let mut seen = foldhash::HashSet::default();
+    let is_new = |file: &&PathBuf| seen.insert(file.canonicalize().unwrap_or((*file).clone()));
+    match files.iter().skip_while(is_new).next() {
+        Some(twice) => {
+            Err(Error::Input(format!("{} is given twice; name it once", twice.display())))
+        }
+        None if files.is_empty() => Err(Error::Usage("name a file to read".into())),
+        None => Ok(files),
+    }
+}
+
+fn add_members(folder: &Path, files: &mut Vec<PathBuf>) -> Result<()> {
+    const DATA: [&str; 14] = [
+        "csv", "tsv", "tab", "txt", "dat", "gz", "parquet", "pq", "xlsx", "xlsm", "xlsb", "xls",
+        "ods", "arff",
+    ];
+    let members =
+        std::fs::read_dir(folder).and_then(|members| members.collect::<Result<Vec<_>, _>>());
+    let mut members = members.map_err(Error::io(format!("cannot read {}", folder.display())))?;
+    members.sort_by_key(|member| member.file_name());
+    for member in members {
+        let (path, name) = (member.path(), member.file_name().to_string_lossy().to_lowercase());
+        // Hidden files, Spark's markers and Excel's locks.
+        if name.starts_with(['.', '_', '~']) || name.starts_with("readme") {
+            continue;
+        }
+        if member.file_type().is_ok_and(|kind| kind.is_dir()) {
+            add_members(&path, files)?;
+        } else if name.rsplit_once('.').is_some_and(|(_, extension)| DATA.contains(&extension)) {
+            files.push(path);
+        }
+    }
+    Ok(())
+}

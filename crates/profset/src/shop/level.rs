@@ -1,0 +1,59 @@
+//! A shop whose items are the categories of another.
+
+use std::sync::Arc;
+
+use arrow_array::{Array, ArrayRef, StringArray};
+
+use super::{Catalog, Reading, Shop};
+use crate::read::build::{Entries, followed_by};
+use crate::{Control, Money, Result};
+
+impl Shop {
+    /// The same baskets with each product replaced by its category, if there are categories.
+    pub fn at_category_level(&self) -> Result<Option<Self>> {
+        let Self { baskets, catalog, .. } = self;
+        let Some(categories) = &catalog.categories else { return Ok(None) };
+        let (of_product, known) =
+            (&categories.of_item[..baskets.product_count()], categories.labels.len());
+        let rest: ArrayRef = Arc::new(StringArray::from_iter_values(
+            of_product.contains(&None).then_some("(no category)"),
+        ));
+        let products = known + rest.len();
+        let virtual_ids = catalog.ids.slice(of_product.len(), catalog.ids.len() - of_product.len());
+        let ids = followed_by(&followed_by(&categories.labels, &rest)?, &virtual_ids)?;
+        let numbers = of_product.iter().map(|category| category.unwrap_or(known as u32));
+        let numbers: Vec<_> = numbers.chain(products as u32..ids.len() as u32).collect();
+
+        let mut quantities = vec![Money::ZERO; ids.len()];
+        let mut has_goods = vec![false; ids.len()];
+        for (item, &category) in (0..).zip(&numbers) {
+            quantities[category as usize] += catalog.quantities[item as usize];
+            has_goods[category as usize] |= self.reading.suspects.binary_search(&item).is_err();
+        }
+        let suspects: Vec<_> = (0..products as u32).filter(|&it| !has_goods[it as usize]).collect();
+        let fees = if catalog.fees.is_empty() { Vec::new() } else { suspects.clone() };
+
+        let entries = Entries {
+            starts: baskets.lists().starts().to_vec(),
+            items: baskets.lists().values().to_vec(),
+            utilities: Some(baskets.line_utilities().to_vec()),
+            item_of_entry: None,
+        };
+        let mut merged = entries
+            .into_baskets(&numbers, ids.len(), &Control::default())?
+            .with_product_count(products);
+        if let Some(customers) = baskets.customers() {
+            merged = merged.with_customers(customers.to_vec(), baskets.customer_count());
+        }
+        if let Some(times) = baskets.times() {
+            merged = merged.with_times(times.to_vec());
+        }
+        Ok(Some(Self {
+            baskets: merged,
+            catalog: Catalog { ids, names: None, categories: None, quantities, fees },
+            customers: self.customers.clone(),
+            reading: Reading { suspects, is_by_category: true, ..self.reading.clone() },
+            ..*self
+        }))
+    }
+}
