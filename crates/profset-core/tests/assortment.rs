@@ -6,13 +6,14 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use common::{any_baskets, baskets_of, seeded, worked_example};
 use profset_core::assortment::{
-    Allocation, Budget, Family, Limits, Method, Model, Outcome, Selection, Shelf, Span, oracle,
-    select,
+    Allocation, Budget, Curve, Family, Limits, Method, Model, Outcome, Pick, Selection, Shelf,
+    Span, holdout, oracle, select,
 };
 use profset_core::itemsets::{Itemsets, Query, collect};
-use profset_core::{Baskets, Control, Item, Money};
+use profset_core::{Baskets, Control, Item, Money, Share};
 use proptest::prelude::*;
 
+const EXPECTED: Method = Method::Expected { max_states: None };
 const AMPLE: Budget = Budget::Work(i64::MAX / 2);
 
 fn frequent(baskets: &Baskets, min_count: u32) -> Itemsets {
@@ -50,7 +51,7 @@ fn selected(model: &Model, limits: &Limits, budget: Budget) -> Option<Selection>
 #[test]
 fn the_worked_example() {
     let baskets = worked_example();
-    let (_, model) = allocate(&baskets, &frequent(&baskets, 2), Method::Expected);
+    let (_, model) = allocate(&baskets, &frequent(&baskets, 2), EXPECTED);
     let sets = [&[0][..], &[1], &[2], &[3], &[0, 1], &[0, 2], &[1, 2]].map(<[_]>::to_vec);
     let sevenths = [12.0, 8.0, -9.0, 140.0, 135.0, 41.0, 9.0].map(|n| n / 7.0);
     assert_near(&credits(&model), &sets.into_iter().zip(sevenths).collect(), 1e-12);
@@ -86,7 +87,7 @@ fn linked_basket(items: Item, linked: impl Fn(Item, Item) -> bool) -> (Allocatio
     let baskets = baskets_of(&[(0..items).map(|item| (item, 1)).collect()], items as usize);
     let pairs = (0..items).flat_map(|b| (0..b).map(move |a| [a, b]));
     let items: profset_core::Lists<_> = pairs.filter(|&[a, b]| linked(a, b)).collect();
-    allocate(&baskets, &Itemsets { counts: vec![1; items.len()], items }, Method::Expected)
+    allocate(&baskets, &Itemsets { counts: vec![1; items.len()], items }, EXPECTED)
 }
 
 #[test]
@@ -105,6 +106,36 @@ fn a_basket_is_estimated_only_past_50_000_states() {
     let (allocation, model) = linked_basket(40, |_, _| true);
     assert_eq!(allocation.estimated, 1);
     assert!((model.values.iter().sum::<f64>() - 40.0).abs() < 1e-9);
+}
+
+#[test]
+fn baskets_full_of_sets_match_the_papers_loop() {
+    // Hundreds of sets in a basket, whose longest share all, some or none of their items.
+    let basket = |items: &[Item]| Vec::from_iter(items.iter().map(|&item| (item, item as i32 - 3)));
+    let runs = [0..9, 0..9, 1..10, 1..10, 10..19, 10..19, 0..12, 0..19, 5..19];
+    let baskets = baskets_of(&runs.map(|run| basket(&Vec::from_iter(run))), 19);
+    let sets = frequent(&baskets, 4);
+    let (allocation, model) = allocate(&baskets, &sets, EXPECTED);
+    assert!(sets.counts.len() > 1000 && allocation.estimated == 0);
+    assert_near(&credits(&model), &oracle::expected_allocation(&baskets, &sets), 1e-9);
+}
+
+#[test]
+fn later_baskets_score_both_picks() {
+    let baskets = worked_example().with_times(vec![1, 2, 3, 4, 4]);
+    let cutoff = holdout::cutoff(&baskets, Share::new(0.2).unwrap()).unwrap();
+    let family = Family::new(&frequent(&baskets, 2), 4, &[]);
+    let pick = |has: [u8; 4]| Pick { has: has.map(|has| has == 1).into(), objective: 0.0 };
+    let picks = [&pick([1, 1, 0, 0]), &pick([1, 0, 0, 1])];
+    let scores = holdout::score(&family, &baskets, cutoff, EXPECTED, picks, &Control::default());
+    let holdout::Scores { objective, plain, reach } = scores.unwrap();
+    let found = [objective, plain, reach].map(|contest| (contest.pick, contest.baseline));
+    assert_eq!(found, [(5.0, 20.0), (7.0, 23.0), (2.0, 2.0)]);
+    assert!(objective.margin > 15.0 && reach.margin == 0.0);
+    assert_eq!(
+        holdout::cutoff(&worked_example().with_times(vec![7; 5]), Share::new(0.5).unwrap()),
+        None
+    );
 }
 
 const ITEMS: usize = 11;
@@ -173,13 +204,24 @@ proptest! {
         let kept = || (0..all.counts.len()).filter(|set| dropped >> (set % 64) & 1 == 0);
         let items = kept().map(|set| all.items[set].to_vec()).collect();
         let sets = Itemsets { items, counts: kept().map(|set| all.counts[set]).collect() };
-        let (whole, model) = allocate(&baskets, &sets, Method::Expected);
+        let (whole, model) = allocate(&baskets, &sets, EXPECTED);
         assert_near(&credits(&model), &oracle::expected_allocation(&baskets, &sets), 1e-9);
 
-        let part = |odd| allocate(&baskets.filter(|b| b % 2 == odd), &sets, Method::Expected).0;
+        let part = |odd| allocate(&baskets.filter(|b| b % 2 == odd), &sets, EXPECTED).0;
         prop_assert_eq!(part(0).merged(part(1)), whole);
         let sampled = credits(&allocate(&baskets, &sets, Method::Sampled { seed: 7 }).1);
         prop_assert_eq!(sampled.values().sum::<f64>(), baskets.total_utility().to_f64());
+    }
+
+    #[test]
+    fn each_point_of_a_curve_is_the_best_of_its_size(model in any_model()) {
+        let curve = Curve::new(&model, &[0.8], AMPLE, &Control::default()).unwrap();
+        let best = |size| oracle::best_objective(&model, &Limits { size, ..Limits::none(vec![None; ITEMS], 0) }).unwrap();
+        prop_assert!(curve.points.iter().map(|point| point.size).filter(|&size| size > 0).eq(1..=ITEMS));
+        for point in curve.points.iter().step_by(4) {
+            prop_assert!((point.margin() - best(Span::exactly(point.size))).abs() < 1e-9);
+        }
+        prop_assert!((curve.best.unwrap().margin() - best(Span::ANY)).abs() < 1e-9);
     }
 }
 

@@ -35,6 +35,9 @@ pub struct Scores {
     pub reach: Contest,
 }
 
+/// Baskets with more states are estimated. That error is far below the interval.
+pub const STATES: usize = 500;
+
 /// A customer's baskets are alike, so the interval comes from this many groups of whole customers.
 const GROUPS: usize = 1024;
 
@@ -59,7 +62,10 @@ pub fn score(
         }
         let customer = baskets.customers().map(|all| all[basket]).filter(|&c| c != NOBODY);
         let [objective, plain, reach] = &mut sums[customer.map_or(basket, |c| c as usize) % GROUPS];
-        allocator.allocate(basket, |account, credit| {
+        if allocator.weigh(basket, STATES).is_err() {
+            allocator.estimate(STATES);
+        }
+        allocator.credit(|account, credit| {
             for (sum, pick) in objective.iter_mut().zip(picks) {
                 let is_picked = match account {
                     Account::Own(item) => pick.has[item as usize],
@@ -75,7 +81,7 @@ pub fn score(
             reach[side] += i128::from(reaches(pick));
         }
     };
-    let threads = Allocator::each_basket(family, baskets, method, control, start, visit)?;
+    let threads = Allocator::each(family, baskets, method, baskets.len(), control, start, visit)?;
     let contest = |measure: usize, value: fn(i128) -> f64| {
         let sum = |group: usize, side: usize| threads.iter().map(|t| t[group][measure][side]).sum();
         let total = |side| value((0..GROUPS).map(|group| -> i128 { sum(group, side) }).sum());

@@ -14,7 +14,7 @@ mod model;
 pub mod oracle;
 mod search;
 
-pub use allocation::{Allocation, Family, Method};
+pub use allocation::{Allocation, Family, Method, USUAL_STATES};
 pub use curve::{Curve, Point};
 pub use explain::{Earnings, Explanation};
 pub use export::write_lp;

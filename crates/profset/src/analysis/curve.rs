@@ -52,7 +52,9 @@ impl Analysis for CurveOptions {
             items.retain(|&item| known.of_item[item as usize] == Some(wanted));
             category = cell(&known.labels, wanted as usize);
         }
-        let costs = handling_costs(self.handling_cost.as_deref(), shop, control)?;
+        let mut in_play = vec![false; shop.baskets.item_count()];
+        items.iter().for_each(|&item| in_play[item as usize] = true);
+        let costs = handling_costs(self.handling_cost.as_deref(), shop, &in_play, control)?;
         let fitted = Fitted::new(&self.model, shop, &left_out, costs, control)?;
         let curve = Curve::new(&fitted.model.among(&items), &SHARES, budget(), control)?;
 

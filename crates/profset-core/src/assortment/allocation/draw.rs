@@ -3,7 +3,7 @@
 use rand::RngExt;
 use rand_pcg::Pcg64Mcg;
 
-use super::family::Contents;
+use super::contents::Contents;
 
 #[derive(Default)]
 pub(super) struct Draw {

@@ -1,29 +1,33 @@
-//! The sets that can be credited, and the search for those within one basket.
+//! The sets that can be credited, as a prefix tree.
 
-use std::cmp::Reverse;
-
-use foldhash::{HashMap, HashMapExt};
+use rayon::prelude::*;
 
 use crate::itemsets::Itemsets;
 use crate::{Item, Lists};
 
-const NONE: u32 = u32::MAX;
+pub(super) const NONE: u32 = u32::MAX;
 
 /// The sets that a basket's utility may go to, each with the weight by which it is drawn. They
 /// need not be closed under subsets.
 #[derive(Clone, Debug)]
 pub struct Family {
-    /// Those of two or more items, longest first and then ascending.
+    /// Those of two or more items, longest first.
     sets: Lists<Item>,
     weights: Vec<u32>,
     /// Whether each item is a set by itself.
     alone: Vec<bool>,
     takes_part: Vec<bool>,
-    /// How many of `sets` hold each item.
-    degrees: Vec<u32>,
     /// A prefix tree whose first nodes are the items: each node's `(item, child)` edges.
-    edges: Lists<(Item, u32)>,
-    set_at: Vec<u32>,
+    pub(super) edges: Lists<(Item, u32)>,
+    pub(super) nodes: Vec<Node>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Node {
+    /// The set that ends here, or [`NONE`].
+    pub set: u32,
+    /// The length of the longest set that passes through.
+    pub longest: u32,
 }
 
 impl Family {
@@ -35,31 +39,53 @@ impl Family {
         let all = &itemsets.items;
         let mut alone = vec![false; item_count];
         all.iter().filter(|set| set.len() == 1).for_each(|set| alone[set[0] as usize] = true);
-        let mut order: Vec<_> = (0..all.len()).filter(|&set| all[set].len() > 1).collect();
-        order.sort_unstable_by_key(|&set| (Reverse(all[set].len()), &all[set]));
-        let sets: Lists<Item> = order.iter().map(|&set| all[set].iter().copied()).collect();
-        let weights = order.iter().map(|&set| itemsets.counts[set]).collect();
-        let mut degrees = vec![0; item_count];
-        sets.values().iter().for_each(|&item| degrees[item as usize] += 1);
-
-        let mut set_at = vec![NONE; item_count];
-        let (mut children, mut edges, mut path) = (HashMap::new(), Vec::new(), Vec::new());
-        for (number, set) in (0..).zip(sets.iter()) {
-            // With the rarest item first, no node has many edges.
-            set.clone_into(&mut path);
-            path.sort_unstable_by_key(|&item| (degrees[item as usize], item));
-            let end = path[1..].iter().fold(path[0], |node, &item| {
-                *children.entry((node, item)).or_insert_with(|| {
-                    let child = set_at.len() as u32;
-                    set_at.push(NONE);
-                    edges.push((node as usize, (item, child)));
-                    child
-                })
-            });
-            set_at[end as usize] = number;
+        // With the rarest item first, no node has many edges.
+        let mut degrees = vec![0_u32; item_count];
+        all.values().iter().for_each(|&item| degrees[item as usize] += 1);
+        let mut ranked = Vec::from_iter(0..item_count as Item);
+        ranked.sort_by_key(|&item| degrees[item as usize]);
+        let mut rank_of = degrees;
+        (0..).zip(&ranked).for_each(|(rank, &item)| rank_of[item as usize] = rank);
+        let mut paths = Lists::default();
+        for set in all.iter() {
+            paths.push(set.iter().map(|&item| rank_of[item as usize])).sort_unstable();
         }
-        let edges = Lists::grouped(set_at.len(), edges.iter().copied());
-        Self { sets, weights, alone, takes_part, degrees, edges, set_at }
+        let mut by_path: Vec<_> =
+            paths.iter().zip(0..).filter(|(path, _)| path.len() > 1).collect();
+        by_path.par_sort_unstable();
+
+        let mut nodes = vec![Node { set: NONE, longest: 0 }; item_count];
+        let (mut edges, mut ends) = (Vec::new(), Vec::new());
+        let (mut trail, mut last) = (Vec::new(), &[][..]);
+        for &(path, given) in &by_path {
+            trail.truncate(path.iter().zip(last).take_while(|(a, b)| a == b).count());
+            for item in path[trail.len()..].iter().map(|&rank| ranked[rank as usize]) {
+                let Some(&parent) = trail.last() else {
+                    trail.push(item as usize);
+                    continue;
+                };
+                edges.push((parent, (item, nodes.len() as u32)));
+                trail.push(nodes.len());
+                nodes.push(Node { set: NONE, longest: 0 });
+            }
+            for &node in &trail {
+                nodes[node].longest = nodes[node].longest.max(path.len() as u32);
+            }
+            ends.push((path.len(), (trail[trail.len() - 1], given)));
+            last = path;
+        }
+        let most = ends.iter().map(|end| end.0).max().unwrap_or(0);
+        let ends = Lists::grouped(most + 1, ends.iter().map(|&(len, end)| (most - len, end)));
+        (0..).zip(ends.values()).for_each(|(set, &(node, _))| nodes[node].set = set);
+        let given = || ends.values().iter().map(|end: &(usize, usize)| end.1);
+        Self {
+            sets: given().map(|set| all[set].iter().copied()).collect(),
+            weights: given().map(|set| itemsets.counts[set]).collect(),
+            alone,
+            takes_part,
+            edges: Lists::grouped(nodes.len(), edges.iter().copied()),
+            nodes,
+        }
     }
 
     /// The sets of two or more items.
@@ -82,69 +108,5 @@ impl Family {
 
     pub(super) fn has_alone(&self, item: Item) -> bool {
         self.alone[item as usize]
-    }
-}
-
-/// The sets of a family within one basket, longest first.
-#[derive(Default)]
-pub(super) struct Contents {
-    /// Their numbers in the family.
-    pub sets: Vec<u32>,
-    /// Their items, as places in `lines`.
-    pub members: Lists<u32>,
-    pub weights: Vec<f64>,
-    /// The lines of the basket that are in any set, the best connected first.
-    pub lines: Vec<u32>,
-    /// For each item of the shop, its line in the basket.
-    line_of: Vec<u32>,
-    place_of: Vec<u32>,
-    stack: Vec<u32>,
-}
-
-impl Contents {
-    pub fn find(&mut self, family: &Family, basket: &[Item]) {
-        let Self { sets, members, weights, lines, line_of, place_of, stack } = self;
-        line_of.resize(family.item_count(), NONE);
-        sets.clear();
-        members.clear();
-        weights.clear();
-        lines.clear();
-        stack.extend(basket.iter().filter(|&&item| family.degrees[item as usize] > 0));
-        if stack.len() < 2 {
-            return stack.clear();
-        }
-        (0..).zip(basket).for_each(|(line, &item)| line_of[item as usize] = line);
-        while let Some(node) = stack.pop() {
-            let set = family.set_at[node as usize];
-            if set != NONE {
-                sets.push(set);
-            }
-            let edges = family.edges[node as usize].iter();
-            stack.extend(edges.filter(|edge| line_of[edge.0 as usize] != NONE).map(|edge| edge.1));
-        }
-        sets.sort_unstable();
-
-        let lines_of = |set: u32| family.sets[set as usize].iter().map(|&i| line_of[i as usize]);
-        place_of.clear();
-        place_of.resize(basket.len(), 0);
-        sets.iter().flat_map(|&set| lines_of(set)).for_each(|line| place_of[line as usize] += 1);
-        lines.extend((0..basket.len() as u32).filter(|&line| place_of[line as usize] > 0));
-        lines.sort_unstable_by_key(|&line| (Reverse(place_of[line as usize]), line));
-        (0..).zip(&*lines).for_each(|(place, &line)| place_of[line as usize] = place);
-        for &set in &*sets {
-            members.push(lines_of(set).map(|line| place_of[line as usize]));
-            weights.push(f64::from(family.weights[set as usize]));
-        }
-        basket.iter().for_each(|&item| line_of[item as usize] = NONE);
-    }
-
-    /// The runs of sets of one length, longest first.
-    pub fn levels(&self) -> impl Iterator<Item = std::ops::Range<usize>> {
-        let mut start = 0;
-        std::iter::from_fn(move || {
-            let len = (start < self.sets.len()).then(|| self.members[start].len())?;
-            let end = (start..self.sets.len()).find(|&set| self.members[set].len() < len);
-            Some(std::mem::replace(&mut start, end.unwrap_or(self.sets.len()))..start)
-        })
     }
 }

@@ -3,8 +3,8 @@
 use super::problem::{Group, Problem};
 use crate::Item;
 
-/// The pick of the highest total score within the limits on size and on each group. Ties go to the
-/// lower item.
+/// The pick of the highest total score within the limits on size, on each group and on the fewest
+/// groups. Ties go to the lower item.
 pub(super) fn best(problem: &Problem, groups: &[Group], scores: &[f64]) -> Vec<bool> {
     type Entry = (f64, Item, u32);
     fn put_first(entries: &mut [Entry], count: usize) {
@@ -14,8 +14,8 @@ pub(super) fn best(problem: &Problem, groups: &[Group], scores: &[f64]) -> Vec<b
     }
     let mut picked = vec![false; problem.len()];
     let mut pool: Vec<Entry> = Vec::with_capacity(problem.len());
-    let mut owed = 0;
-    for Group { places, count, .. } in groups {
+    let (mut owed, mut firsts) = (problem.opened.min, Vec::new());
+    for Group { places, count, optional, .. } in groups {
         let start = pool.len();
         pool.extend(
             places.clone().map(|place| (scores[place], problem.items[place], place as u32)),
@@ -25,7 +25,14 @@ pub(super) fn best(problem: &Problem, groups: &[Group], scores: &[f64]) -> Vec<b
         put_first(&mut pool[start..], count.min);
         pool.drain(start..start + count.min).for_each(|entry| picked[entry.2 as usize] = true);
         owed += count.min;
+        if *optional && problem.opened.min > 0 && start < pool.len() {
+            put_first(&mut pool[start..], 1);
+            firsts.push(pool.swap_remove(start));
+        }
     }
+    put_first(&mut firsts, problem.opened.min);
+    pool.extend(firsts.drain(problem.opened.min..));
+    firsts.iter().for_each(|entry| picked[entry.2 as usize] = true);
     let gainful = pool.iter().filter(|entry| entry.0 > 0.0).count();
     let more = (owed + gainful).clamp(problem.size.min, problem.size.max).saturating_sub(owed);
     put_first(&mut pool, more);
@@ -41,46 +48,77 @@ pub(super) struct Thresholds {
     pub exit: Vec<f64>,
     /// What a place in the pick is worth.
     pub size_price: f64,
+    /// What the limit on the fewest groups costs for each one.
+    pub group_price: f64,
     /// For each group, a score between those of its items that are in and out.
     pub prices: Vec<f64>,
 }
 
+/// Where a pick cuts through one group.
+struct Edge {
+    last_in: f64,
+    first_out: f64,
+    count: usize,
+}
+
 impl Thresholds {
     pub fn new(problem: &Problem, scores: &[f64], picked: &[bool]) -> Self {
-        let (mut weakest, mut strongest, mut size) = (f64::INFINITY, f64::NEG_INFINITY, 0);
-        let mut edges = Vec::with_capacity(problem.groups.len());
-        for group in &problem.groups {
-            let (mut last_in, mut first_out, mut count) = (f64::INFINITY, f64::NEG_INFINITY, 0);
+        const MOST: f64 = f64::INFINITY;
+        let edge = |group: &Group| {
+            let mut edge = Edge { last_in: MOST, first_out: -MOST, count: 0 };
             for place in group.places.clone() {
                 if picked[place] {
-                    last_in = last_in.min(scores[place]);
-                    count += 1;
+                    edge.last_in = edge.last_in.min(scores[place]);
+                    edge.count += 1;
                 } else {
-                    first_out = first_out.max(scores[place]);
+                    edge.first_out = edge.first_out.max(scores[place]);
                 }
             }
-            let (can_give, can_take) = (count > group.count.min, count < group.count.max);
-            weakest = if can_give { weakest.min(last_in) } else { weakest };
-            strongest = if can_take { strongest.max(first_out) } else { strongest };
-            size += count;
-            edges.push((last_in, first_out, can_give, can_take));
+            edge
+        };
+        let edges: Vec<_> = problem.groups.iter().map(edge).collect();
+        let groups = || problem.groups.iter().zip(&edges);
+        let size: usize = edges.iter().map(|edge| edge.count).sum();
+        let opened = groups().filter(|(group, edge)| group.optional && edge.count > 0).count();
+        // With no group to spare, a group's only pick can give way only to a group that has none.
+        let is_tight = opened == problem.opened.min;
+        let is_last = |group: &Group, edge: &Edge| is_tight && group.optional && edge.count == 1;
+        let is_unused = |group: &Group, edge: &Edge| group.optional && edge.count == 0;
+
+        let mut weakest = if size < problem.size.max { 0.0 } else { MOST };
+        let mut strongest = if size > problem.size.min { 0.0 } else { -MOST };
+        let (mut weakest_last, mut strongest_unused) = (MOST, -MOST);
+        for (group, edge) in groups() {
+            if edge.count > group.count.min {
+                let least = if is_last(group, edge) { &mut weakest_last } else { &mut weakest };
+                *least = edge.last_in.min(*least);
+            }
+            if edge.count < group.count.max {
+                strongest = strongest.max(edge.first_out);
+            }
+            if is_unused(group, edge) {
+                strongest_unused = strongest_unused.max(edge.first_out);
+            }
         }
-        weakest = if size < problem.size.max { weakest.min(0.0) } else { weakest };
-        strongest = if size > problem.size.min { strongest.max(0.0) } else { strongest };
         let between = |low: f64, high: f64| match (low.is_finite(), high.is_finite()) {
             (true, true) => low.midpoint(high),
             _ => 0.0_f64.max(low).min(high),
         };
         let size_price = if problem.size_binds() { between(strongest, weakest) } else { 0.0 };
+        let group_price = (size_price - weakest_last).max(0.0);
         let (mut entry, mut exit, mut prices) = (Vec::new(), Vec::new(), Vec::new());
-        for (last_in, first_out, can_give, can_take) in edges {
-            entry.push(if can_take { last_in.min(weakest) } else { last_in });
-            exit.push(if can_give { first_out.max(strongest) } else { first_out });
+        for (group, edge @ &Edge { last_in, first_out, count }) in groups() {
+            let (can_give, can_take) = (count > group.count.min, count < group.count.max);
+            let gives_way =
+                if is_unused(group, edge) { weakest.min(weakest_last) } else { weakest };
+            let takes_over = if is_last(group, edge) { strongest_unused } else { strongest };
+            entry.push(if can_take { last_in.min(gives_way) } else { last_in });
+            exit.push(if can_give { first_out.max(takes_over) } else { first_out });
             let low = if can_give { first_out.max(size_price) } else { first_out };
             let high = if can_take { last_in.min(size_price) } else { last_in };
-            prices.push(between(low, high));
+            prices.push(if low > high { size_price } else { between(low, high) });
         }
-        Self { entry, exit, size_price, prices }
+        Self { entry, exit, size_price, group_price, prices }
     }
 
     /// What the best total loses if the item at `place` changes sides.

@@ -4,10 +4,12 @@
 //! scores, and the best pick for such scores is greedy. The search tunes the split, decides the
 //! items that the bound leaves no doubt about, shrinks the problem, and branches on what remains.
 
+mod choices;
 mod claims;
 mod dominance;
 mod greedy;
 mod lp;
+mod open;
 mod problem;
 mod relaxation;
 mod swaps;
@@ -26,7 +28,7 @@ use crate::{Control, Error, Item, Lists, Result};
 pub enum Budget {
     /// Until this moment.
     Until(Instant),
-    /// For this many steps, of which a core does some 200 million a second. Unlike the clock, this
+    /// For this many steps, of which a core does some 150 million a second. Unlike the clock, this
     /// gives the same result on every run.
     Work(i64),
 }
@@ -139,7 +141,7 @@ fn best_alone(
     let Some(root) = Problem::new(values, &Lists::default(), &[], limits) else {
         return Ok(Outcome::Impossible);
     };
-    if root.room.is_none() && !root.has_optional_groups() {
+    if root.room.is_none() && !root.caps_groups() {
         let picked = greedy::best(&root, &root.groups, &root.values);
         return Ok(Outcome::Found(root.items_with(&picked)));
     }

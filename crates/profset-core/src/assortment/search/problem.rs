@@ -118,6 +118,11 @@ impl Problem {
         self.opened != Span::ANY
     }
 
+    /// Whether some optional groups must go unused, which no greedy pick can see to.
+    pub fn caps_groups(&self) -> bool {
+        self.opened.max < usize::MAX
+    }
+
     /// Whether the limit on size says more than those on the groups.
     pub fn size_binds(&self) -> bool {
         let counts = || self.groups.iter().map(|group| group.count);
@@ -174,7 +179,10 @@ impl Problem {
             next.groups.extend((start < next.len()).then_some(group));
         }
         next.taken.extend(&self.taken);
-        next.room = next.room.filter(|&room| room < next.needs.iter().sum());
+        // Space that no choice of items can fill would only loosen the bound.
+        let unit = next.needs.iter().fold(0, |unit, &need| common_divisor(need, unit));
+        let room = next.room.filter(|&room| room < next.needs.iter().sum());
+        next.room = room.map(|room| room - room % unit);
 
         let (mut known, mut rest) = (HashTable::<usize>::new(), Vec::new());
         for (set, &weight) in self.sets.iter().zip(&self.weights) {
@@ -288,4 +296,8 @@ impl Problem {
             }
         }
     }
+}
+
+fn common_divisor(a: i64, b: i64) -> i64 {
+    if b == 0 { a } else { common_divisor(b, a % b) }
 }

@@ -5,7 +5,7 @@ use foldhash::HashMap;
 use super::claims::Claims;
 use super::greedy::{Priced, Thresholds};
 use super::lp::{Lp, Row};
-use super::problem::Problem;
+use super::problem::{Group, Problem};
 use crate::assortment::Span;
 use crate::assortment::allocation::mix;
 
@@ -39,7 +39,7 @@ pub(super) struct Relaxation<'a> {
     /// The bound prices these first rows, and meets the others exactly.
     priced_rows: usize,
     /// For each item, about how much hangs on its sets.
-    pub stakes: Vec<f64>,
+    stakes: Vec<f64>,
     start: &'a Start,
 }
 
@@ -73,7 +73,9 @@ impl<'a> Relaxation<'a> {
         }
         let scale = new.usual_scale(&priced, &thresholds);
         if problem.has_optional_groups() {
-            new.add_optional_groups(scale);
+            new.add_optional_groups(scale, &priced, &thresholds);
+        }
+        if problem.caps_groups() {
             new.priced_rows = new.lp.rows.len();
         }
         new.add_limits(scale, &thresholds, priced.space_price);
@@ -132,51 +134,48 @@ impl<'a> Relaxation<'a> {
 
     /// About how far the price of a limit may have to move.
     fn usual_scale(&self, priced: &Priced, thresholds: &Thresholds) -> f64 {
-        let problem = self.problem;
-        let distance = |place: usize| {
-            (priced.scores[place] - thresholds.prices[problem.group_of[place] as usize]).abs()
-        };
-        let mut total: f64 = self.stakes.iter().sum();
-        if problem.has_optional_groups() {
-            total += (0..problem.len()).map(distance).sum::<f64>();
+        let mut scale = self.stakes.iter().sum::<f64>() / self.problem.len() as f64;
+        if self.problem.caps_groups() {
+            let picked = || priced.scores.iter().zip(&priced.picked).filter(|(_, picked)| **picked);
+            let surplus: f64 =
+                picked().map(|(score, _)| (score - thresholds.size_price).abs()).sum();
+            scale += surplus / picked().count().max(1) as f64 / 2.0;
         }
-        (total / problem.len() as f64 / 2.0).max(1e-6)
+        scale.max(1e-6)
     }
 
-    fn add_optional_groups(&mut self, scale: f64) {
+    fn add_optional_groups(&mut self, scale: f64, priced: &Priced, thresholds: &Thresholds) {
         let problem = self.problem;
         let mut optional = Vec::new();
         for group in &problem.groups {
-            let id = u64::from(group.id);
-            let used = self.column(Kind::Group, id, 0.0, 0.0);
+            let (id, is_used) =
+                (group.id.into(), priced.picked[group.places.clone()].contains(&true));
+            let used = self.column(Kind::Group, id, 0.0, is_used.into());
             if !group.optional {
                 continue;
             }
             optional.push((used, 1.0));
             let items = |by: f32| group.places.clone().map(move |place| (place as u32, by));
             if problem.opened.min > 0 {
-                self.row(
-                    (Kind::Uses, id),
-                    items(-1.0).chain([(used, 1.0)]),
-                    at_most(0.0, scale),
-                    0.0,
-                );
+                let best =
+                    priced.scores[group.places.clone()].iter().copied().fold(f64::MIN, f64::max);
+                let price = (thresholds.size_price - best).clamp(0.0, thresholds.group_price);
+                let terms = items(-1.0).chain([(used, 1.0)]);
+                self.row((Kind::Uses, id), terms, at_most(0.0, scale), price);
             }
-            if problem.opened.max == usize::MAX {
+            if !problem.caps_groups() {
                 continue;
             }
-            if group.count.max < group.places.len() {
-                let terms = items(1.0).chain([(used, -(group.count.max as f32))]);
-                self.row((Kind::Fills, id), terms, at_most(0.0, scale), 0.0);
-            }
-            for (place, _) in items(1.0).filter(|_| group.count.max > 1 || group.places.len() == 1)
-            {
+            let terms = items(1.0).chain([(used, -(group.count.max as f32))]);
+            self.row((Kind::Fills, id), terms, at_most(0.0, scale), 0.0);
+            for (place, _) in items(1.0).filter(|_| group.count.max > 1) {
                 let name = (Kind::Opens, problem.items[place as usize].into());
                 self.row(name, [(place, 1.0), (used, -1.0)], at_most(0.0, scale), 0.0);
             }
         }
-        let row = within(problem.opened, optional.len(), scale * OPENED_SCALE);
-        self.row((Kind::Opened, 0), optional, row, 0.0);
+        let items_a_group = problem.len() as f64 / problem.groups.len() as f64;
+        let row = within(problem.opened, optional.len(), scale * items_a_group);
+        self.row((Kind::Opened, 0), optional, row, -thresholds.group_price);
     }
 
     fn add_limits(&mut self, scale: f64, thresholds: &Thresholds, space_price: f64) {
@@ -189,7 +188,7 @@ impl<'a> Relaxation<'a> {
                 self.row((Kind::Count, group.id.into()), ones(group.places.clone()), row, price);
             }
         }
-        let has_own_row = |group: &super::problem::Group| group.count.max < problem.size.max;
+        let has_own_row = |group: &Group| group.count.max < problem.size.max;
         if problem.size_binds() || !problem.groups.iter().all(has_own_row) {
             let row = within(problem.size, problem.len(), scale);
             self.row((Kind::Size, 0), ones(0..problem.len()), row, thresholds.size_price);
@@ -219,6 +218,23 @@ impl<'a> Relaxation<'a> {
         &self.lp.levels[..self.problem.len()]
     }
 
+    /// For each item, how much of the bound may go once it is decided.
+    pub fn doubts(&self) -> Vec<f64> {
+        let (items, sets) = self.lp.levels.split_at(self.problem.len());
+        let mut unearned: Vec<_> = self.stakes.iter().map(|stake| stake / 100.0 + 1e-6).collect();
+        for ((set, weight), level) in self.problem.sets.iter().zip(&self.problem.weights).zip(sets)
+        {
+            let product: f64 = set.iter().map(|&place| items[place as usize]).product();
+            set.iter()
+                .for_each(|&place| unearned[place as usize] += (weight * (level - product)).abs());
+        }
+        items
+            .iter()
+            .zip(unearned)
+            .map(|(level, unearned)| level.min(1.0 - level) * unearned)
+            .collect()
+    }
+
     /// How much of each group is used, where some are optional.
     pub fn group_levels(&self) -> &[f64] {
         &self.lp.levels[self.problem.len() + self.problem.sets.len()..]
@@ -229,9 +245,6 @@ impl<'a> Relaxation<'a> {
         Start(keys.zip(self.lp.levels.iter().chain(&self.lp.prices).copied()).collect())
     }
 }
-
-/// A group is worth several items.
-const OPENED_SCALE: f64 = 8.0;
 
 fn at_most(max: f64, scale: f64) -> Row {
     Row { min: f64::NEG_INFINITY, max, scale }

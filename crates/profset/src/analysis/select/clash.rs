@@ -2,7 +2,7 @@
 
 use profset_core::assortment::{Budget, is_feasible};
 
-use super::limits::{Rule, Rules};
+use super::rules::{Rule, Rules};
 use crate::text::counted;
 use crate::{Control, Error, Result};
 

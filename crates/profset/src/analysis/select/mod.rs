@@ -3,25 +3,31 @@
 mod clash;
 mod holdout;
 mod limits;
+mod limits_file;
 mod model;
+mod products;
 mod result;
+mod rules;
 
 use std::io::BufWriter;
 use std::path::{Path, PathBuf};
+use std::time::Instant;
 
 use profset_core::assortment::{self, Budget, Limits, Model, Outcome, Selection};
+use serde_json::json;
 
 pub use limits::LimitOptions;
-pub(super) use limits::needs_categories;
 pub use model::{AllocationKind, ModelOptions, SearchOptions};
-pub(super) use model::{Fitted, handling_costs, left_out, money};
+pub(super) use model::{Fitted, money};
+pub(super) use products::{handling_costs, left_out};
+pub(super) use rules::needs_categories;
 
 use super::options::RowOptions;
 use crate::table::cell_text;
 use crate::write::Destination;
 use crate::{Analysis, Control, Error, Result, Rows, Share, Shop, Summary, printable};
 use holdout::Holdout;
-use limits::Rules;
+use rules::Rules;
 
 /// The options of `select`.
 #[derive(Clone, Debug, Default, clap::Args)]
@@ -45,6 +51,10 @@ pub struct SelectOptions {
     #[arg(long, value_name = "FILE")]
     pub export: Option<PathBuf>,
 
+    /// Add the seconds that each stage took to the summary
+    #[arg(long)]
+    pub timings: bool,
+
     #[command(flatten)]
     pub rows: RowOptions,
 }
@@ -56,19 +66,20 @@ impl Analysis for SelectOptions {
         let rules = Rules::new(&self.limits, shop, control)?;
         let limits = rules.limits();
         clash::refuse(&rules, control)?;
-        let costs = handling_costs(self.limits.handling_cost.as_deref(), shop, control)?;
+        let costs =
+            handling_costs(self.limits.handling_cost.as_deref(), shop, &limits.allowed(), control)?;
         let cutoff = holdout::cutoff(shop, self.holdout)?;
 
         let fitted = Fitted::new(&self.model, shop, &rules.left_out, costs, control)?;
         let holdout = cutoff.map(|cutoff| Holdout::new(shop, cutoff, &fitted, control));
         let holdout = holdout.transpose()?;
         control.begin("selecting", 0);
-        let budget = budget();
+        let (start, budget) = (Instant::now(), budget());
         let (earlier, selection) = rayon::join(
             || holdout.as_ref().map(|h| best(&h.fitted.model, &limits, budget.part(0.3), control)),
             || best(&fitted.model, &limits, budget, control),
         );
-        let selection = selection?;
+        let (selection, searching) = (selection?, start.elapsed());
 
         let mut summary = result::put(shop, &fitted.model, &limits, &selection, rows, &self.rows)?;
         match holdout.zip(earlier) {
@@ -77,6 +88,14 @@ impl Analysis for SelectOptions {
         }
         rules.describe(&mut summary);
         fitted.describe(shop, &mut summary);
+        if self.timings {
+            let [mining, allocation, search] =
+                [fitted.took[0], fitted.took[1], searching].map(|time| time.as_secs_f64());
+            summary.set(
+                "seconds",
+                json!({"mining": mining, "allocation": allocation, "search": search}),
+            );
+        }
         if let Some(to) = &mut export {
             let label = |item| printable(&cell_text(&shop.catalog.ids, item as usize)).into_owned();
             let written =

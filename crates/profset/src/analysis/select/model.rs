@@ -2,13 +2,13 @@
 
 use std::time::{Duration, Instant};
 
-use profset_core::assortment::{Allocation, Budget, Family, Method, Model};
+use profset_core::assortment::{Allocation, Budget, Family, Method, Model, USUAL_STATES, holdout};
 use profset_core::itemsets::{self, Itemsets, Query};
 use profset_core::{Baskets, Item};
 
-use crate::analysis::options::{Frequency, fees_apart_from};
+use crate::analysis::options::Frequency;
 use crate::text::{counted, thousands};
-use crate::{Control, Error, Money, Result, Shop, Summary};
+use crate::{Control, Error, Result, Shop, Summary};
 
 /// The most sets that a model may have.
 const MAX_SETS: u64 = 5_000_000;
@@ -30,6 +30,11 @@ pub struct ModelOptions {
     /// Another seed gives another draw with --allocation sampled [default: 0]
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
+
+    /// Allocate exactly every basket of up to this many states, however long that takes
+    /// [default: 50000, or fewer where many baskets are that hard]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=50_000_000))]
+    pub max_states: Option<u32>,
 }
 
 /// How a basket's utility reaches the sets in it.
@@ -70,35 +75,6 @@ impl SearchOptions {
     }
 }
 
-/// What is no product to pick: virtual items, and fees that the user has not `named`.
-pub(crate) fn left_out(shop: &Shop, named: &[Item]) -> Vec<Item> {
-    let virtual_items = shop.baskets.product_count() as Item..shop.baskets.item_count() as Item;
-    fees_apart_from(shop, named).into_iter().chain(virtual_items).collect()
-}
-
-/// Each item's handling cost, from an amount or the name of a column.
-pub(crate) fn handling_costs(
-    option: Option<&str>,
-    shop: &Shop,
-    control: &Control,
-) -> Result<Vec<f64>> {
-    let costs = amounts("--handling-cost", option.unwrap_or("0"), shop, control)?;
-    Ok(costs.into_iter().map(Money::to_f64).collect())
-}
-
-/// An amount for each item that is never negative, from one amount or the name of a column.
-pub(super) fn amounts(
-    option: &str,
-    value: &str,
-    shop: &Shop,
-    _control: &Control,
-) -> Result<Vec<Money>> {
-    match value.parse::<Money>() {
-        Ok(amount) if amount >= Money::ZERO => Ok(vec![amount; shop.baskets.item_count()]),
-        _ => Err(Error::Usage(format!("{option} cannot be {value}"))),
-    }
-}
-
 /// An amount in a sentence.
 pub(crate) fn money(amount: f64) -> String {
     thousands(format!("{amount:.2}"))
@@ -113,6 +89,9 @@ pub(crate) struct Fitted {
     /// Whether the user left the choice of sets to us.
     is_default: bool,
     estimated: u64,
+    exact_states: usize,
+    /// The time taken to find the sets, and to allocate to them.
+    pub took: [Duration; 2],
 }
 
 impl Fitted {
@@ -125,7 +104,9 @@ impl Fitted {
     ) -> Result<Self> {
         let baskets = &shop.baskets;
         let method = match options.allocation.unwrap_or(AllocationKind::Expected) {
-            AllocationKind::Expected => Method::Expected,
+            AllocationKind::Expected => {
+                Method::Expected { max_states: options.max_states.map(|states| states as usize) }
+            }
             AllocationKind::Sampled => Method::Sampled { seed: options.seed.unwrap_or(0) },
             AllocationKind::WholeBasket => Method::WholeBasket,
         };
@@ -144,7 +125,13 @@ impl Fitted {
         let min_count = (f64::from(self.query.min_count) * share).ceil() as u32;
         let query = Query { min_count, ..self.query.clone() };
         let costs = self.model.costs.iter().map(|cost| cost * share).collect();
-        Self::fit(part, query, self.is_default, self.method, costs, control)
+        let method = match self.method {
+            Method::Expected { max_states } => {
+                Method::Expected { max_states: max_states.or(Some(holdout::STATES)) }
+            }
+            other => other,
+        };
+        Self::fit(part, query, self.is_default, method, costs, control)
     }
 
     fn fit(
@@ -155,6 +142,7 @@ impl Fitted {
         costs: Vec<f64>,
         control: &Control,
     ) -> Result<Self> {
+        let start = Instant::now();
         let sets = if is_default {
             usual_sets(baskets, &mut query, control)?
         } else {
@@ -166,16 +154,19 @@ impl Fitted {
                 ))
             })?
         };
+        let mining = start.elapsed();
         let family = Family::new(&sets, baskets.item_count(), &query.without);
         let allocation = Allocation::new(&family, baskets, method, control)?;
         let model = Model::new(&family, &allocation, costs);
-        Ok(Self { model, family, method, query, is_default, estimated: allocation.estimated })
+        let Allocation { estimated, exact_states, .. } = allocation;
+        let took = [mining, start.elapsed() - mining];
+        Ok(Self { model, family, method, query, is_default, estimated, exact_states, took })
     }
 
     pub fn describe(&self, shop: &Shop, summary: &mut Summary) {
         let (sets, least) = (self.family.sets().len(), counted(self.query.min_count, "basket"));
         let allocation = match self.method {
-            Method::Expected => "expected",
+            Method::Expected { .. } => "expected",
             Method::Sampled { .. } => "sampled",
             Method::WholeBasket => "whole-basket",
         };
@@ -193,9 +184,19 @@ impl Fitted {
                 counted(sets, "set")
             ),
         });
+        summary.set("estimated_above_states", (self.estimated > 0).then_some(self.exact_states));
         summary.note((self.estimated > 0).then(|| {
-            let baskets = counted(self.estimated, "basket");
-            format!("The allocation is estimated for {baskets} with too many ways to draw sets.")
+            let (baskets, states) =
+                (counted(self.estimated, "basket"), thousands(self.exact_states));
+            let remedy = match self.exact_states {
+                ..USUAL_STATES => {
+                    format!("; --max-states {USUAL_STATES} is slower and estimates fewer")
+                }
+                _ => String::new(),
+            };
+            format!(
+                "The allocation is estimated for {baskets} of more than {states} states{remedy}."
+            )
         }));
         let leaves_out_fees = shop.catalog.fees.iter().all(|fee| self.query.without.contains(fee));
         summary.note(shop.catalog.fees_note().filter(|_| leaves_out_fees));
@@ -203,13 +204,33 @@ impl Fitted {
 }
 
 /// The sets for a user who gives no threshold. Sets `query.min_count` to the one chosen.
+///
+/// Rarer sets did worse on later baskets, and so did sound sets alone; docs/selection.md has the
+/// figures. Where baskets are dense, the count rises until the sets are no more work than the lines.
 fn usual_sets(baskets: &Baskets, query: &mut Query, control: &Control) -> Result<Itemsets> {
-    query.min_count = (baskets.len() as u32 / 1500).max(10);
-    loop {
-        let limit = baskets.line_count() as u64 / u64::from(query.min_count) * 2 + 100;
-        if let Some(sets) = itemsets::collect(baskets, query, limit, control)? {
-            return Ok(sets);
+    let count = baskets.len() as u32;
+    query.min_count = (count / 1500).max((count / 20).clamp(2, 10));
+    let occurrences = baskets.line_count() as u64 / 3 + 20_000;
+    let all = loop {
+        let limit = 4 * occurrences / u64::from(query.min_count) + baskets.item_count() as u64;
+        match itemsets::collect(baskets, query, limit, control)? {
+            Some(sets) => break sets,
+            None => query.min_count += query.min_count.min((count - query.min_count) / 2 + 1),
         }
-        query.min_count *= 2;
-    }
+    };
+    let sets = || all.items.iter().zip(all.counts.iter().copied());
+    let mut counts: Vec<_> =
+        sets().filter(|(set, _)| set.len() > 1).map(|(_, count)| count).collect();
+    counts.sort_unstable_by(|a, b| b.cmp(a));
+    let mut sum = 0;
+    let too_rare = counts.into_iter().find(|&count| {
+        sum += u64::from(count);
+        sum > occurrences
+    });
+    query.min_count = too_rare.map_or(query.min_count, |count| count + 1);
+    let mut kept = Itemsets::default();
+    sets()
+        .filter(|&(_, count)| count >= query.min_count)
+        .for_each(|(set, count)| kept.push(set, count));
+    Ok(kept)
 }
