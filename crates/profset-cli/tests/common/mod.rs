@@ -29,7 +29,11 @@ impl Desk {
     pub fn command(&self, line: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_profset"));
         for (place, piece) in line.split('\'').enumerate() {
-            if place % 2 == 1 { command.arg(piece) } else { command.args(piece.split_whitespace()) };
+            if place % 2 == 1 {
+                command.arg(piece)
+            } else {
+                command.args(piece.split_whitespace())
+            };
         }
         command.current_dir(self.0.path());
         command
