@@ -20,6 +20,7 @@ use std::sync::Arc;
 use arrow_array::{ArrayRef, RecordBatch};
 pub use profset_core::Lists;
 
+pub(crate) use joins::open as open_table;
 pub(crate) use options::word;
 pub use options::{DateOrder, DecimalMark, Layout, Level, ReadOptions, Returns, Unit};
 pub(crate) use origin::Origin;
