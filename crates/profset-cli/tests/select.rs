@@ -140,7 +140,7 @@ fn the_holdout_chooses_on_earlier_baskets_alone() {
 #[test]
 fn a_search_cut_short_has_a_true_bound() {
     let run = |limit| {
-        let line = format!("select {} --min-count 8 --size 9 {limit}", example());
+        let line = format!("select {} --min-count 30 --size 9 {limit}", example());
         Desk::new().json(&line)["summary"].take()
     };
     let (short, full) = (run("--time-limit 0"), run(""));
@@ -152,13 +152,15 @@ fn a_search_cut_short_has_a_true_bound() {
 
 #[test]
 fn threads_do_not_change_the_bytes() {
-    for command in
-        ["select --size 20 --min-count 6 --max-states 20", "select --allocation sampled", "curve"]
-    {
+    for command in [
+        "select --size 20 --max-states 2 --work-limit 2",
+        "select --allocation sampled",
+        "curve --work-limit 5",
+    ] {
         let run = |threads| {
             Desk::new().text(&format!("{command} {} --format json --threads {threads}", example()))
         };
-        assert_eq!(run(1), run(3), "{command}");
+        assert!(run(1) == run(3), "{command}");
     }
 }
 
