@@ -5,7 +5,7 @@ mod progress;
 
 use std::ffi::OsString;
 use std::io::{self, IsTerminal};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use args::{Command, Invocation, Output, Source};
@@ -58,8 +58,10 @@ fn execute(invocation: Invocation, control: &Control) -> Result<()> {
     let Invocation { command, source, output } = invocation;
     let tell_all = |notes: &[String]| notes.iter().filter(|_| !output.quiet).for_each(|n| tell(n));
     let read = |source: Source, to: Option<&Path>| {
-        to.map_or(Ok(()), |to| refuse_overwriting_input(to, &source))?;
         let input = Input::Paths(source.inputs);
+        if let Some(to) = to {
+            refuse_overwriting(to, &Shop::files(&input, &source.options)?)?;
+        }
         let shop = watched(control, output.quiet, || Shop::read(input, &source.options, control))?;
         tell_all(&shop.reading_notes());
         // The process ends soon, and faster if it frees nothing.
@@ -114,9 +116,9 @@ fn open(output: &Output, usual: Format) -> Result<(Format, Destination)> {
     }
 }
 
-fn refuse_overwriting_input(output: &Path, source: &Source) -> Result<()> {
+fn refuse_overwriting(output: &Path, inputs: &[PathBuf]) -> Result<()> {
     let Ok(target) = output.canonicalize() else { return Ok(()) };
-    if source.inputs.iter().any(|input| input.canonicalize().is_ok_and(|input| input == target)) {
+    if inputs.iter().any(|input| input.canonicalize().is_ok_and(|input| input == target)) {
         let name = output.display();
         return Err(Error::Input(format!("{name} is an input; give the output another name")));
     }

@@ -3,9 +3,9 @@
 
 use multiversion::multiversion;
 
+use super::Kind;
 use super::projection::{Column, END, Projection};
 use super::walk::{Flow, Walk};
-use super::{Kind, Sink};
 
 /// Bitsets longer than this many words are padded to a multiple of it, for whole vectors.
 const VECTOR: usize = 4;
@@ -51,10 +51,10 @@ impl<const WORDS: usize> Matrix<'_, WORDS> {
 }
 
 /// Searches below the node that `projection` holds, which has `count` baskets.
-pub(super) fn search<S: Sink>(
+pub(super) fn search(
     projection: &mut Projection,
     count: u32,
-    walk: &mut Walk<'_, S>,
+    walk: &mut Walk<'_>,
     room: &mut Room,
 ) -> Flow {
     let words = match (count as usize).div_ceil(64) {
@@ -103,13 +103,13 @@ pub(super) fn search<S: Sink>(
     "x86_64+avx2+bmi1+bmi2+popcnt",
     "x86_64+popcnt"
 ))]
-fn children<const WORDS: usize, S: Sink>(
+fn children<const WORDS: usize>(
     matrix: &Matrix<'_, WORDS>,
     parent: &[u64],
     entries: &[Entry],
     passed: usize,
     levels: &mut [Level],
-    walk: &mut Walk<'_, S>,
+    walk: &mut Walk<'_>,
 ) -> Flow {
     let Some((level, below)) = levels.split_first_mut() else { return Ok(()) };
     let (words, min_count, kind) = (matrix.words(), walk.min_count, walk.kind);

@@ -120,7 +120,9 @@ pub(crate) fn binomial(n: usize, k: usize) -> u128 {
 pub trait Sink {
     /// Whether only the number of itemsets matters, so that the search may call
     /// [`tally`](Self::tally) instead of naming them.
-    const ONLY_COUNTS: bool = false;
+    fn only_counts(&self) -> bool {
+        false
+    }
 
     /// Takes itemsets.
     fn family(&mut self, family: Family<'_>) -> Result<()>;

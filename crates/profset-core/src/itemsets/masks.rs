@@ -8,9 +8,9 @@
 
 use multiversion::multiversion;
 
+use super::Kind;
 use super::projection::{Column, END, Projection};
 use super::walk::{Flow, Walk};
-use super::{Kind, Sink};
 use crate::Item;
 use crate::bits::set_in;
 
@@ -47,10 +47,10 @@ impl Items<'_> {
 }
 
 /// Searches below the node that `projection` holds, which has `count` baskets.
-pub(super) fn search<S: Sink>(
+pub(super) fn search(
     projection: &mut Projection,
     count: u32,
-    walk: &mut Walk<'_, S>,
+    walk: &mut Walk<'_>,
     room: &mut Room,
 ) -> Flow {
     room.levels.resize_with(MAX_COLUMNS + 1, Vec::new);
@@ -91,14 +91,14 @@ struct Node {
     "x86_64+avx512f+avx512vl+bmi1+bmi2+popcnt+lzcnt",
     "x86_64+avx2+bmi1+bmi2+popcnt+lzcnt"
 ))]
-fn children<S: Sink>(
+fn children(
     items: &Items<'_>,
     mut rows: &mut [Row],
     mut node: Node,
     counts: &Counts,
     levels: &mut [Vec<Row>],
     table: &mut Vec<u32>,
-    walk: &mut Walk<'_, S>,
+    walk: &mut Walk<'_>,
 ) -> Flow {
     let Some((level, below)) = levels.split_first_mut() else { return Ok(()) };
     if walk.children_are_leaves() {
@@ -187,12 +187,12 @@ fn frequent(rows: &[Row], open: u64, min_count: u32, counts: &mut Counts) -> u64
 
 /// Reports every frequent subset of `candidates`, from a table of all their counts.
 #[inline(always)]
-fn by_table<S: Sink>(
+fn by_table(
     items: &Items<'_>,
     rows: &[Row],
     candidates: u64,
     table: &mut Vec<u32>,
-    walk: &mut Walk<'_, S>,
+    walk: &mut Walk<'_>,
 ) -> Flow {
     let (mut places, mut names) = ([0; TABLE_ITEMS], [0; TABLE_ITEMS]);
     let len = candidates.count_ones() as usize;
@@ -210,7 +210,7 @@ fn by_table<S: Sink>(
         rows.iter().zip(subsets).for_each(|(row, subset)| table[subset as usize] += row.weight);
     }
     add_supersets(table);
-    if S::ONLY_COUNTS {
+    if walk.only_counts {
         table[0] = 0;
         return walk.tally(table.iter().map(|&count| u32::from(count >= walk.min_count)).sum());
     }
@@ -239,12 +239,12 @@ fn add_supersets(table: &mut [u32]) {
 }
 
 /// Reports the frequent supersets of `subset` that add some of the digits in `open`.
-fn report_subsets<S: Sink>(
+fn report_subsets(
     table: &[u32],
     names: &[Item; TABLE_ITEMS],
     subset: usize,
     open: u64,
-    walk: &mut Walk<'_, S>,
+    walk: &mut Walk<'_>,
 ) -> Flow {
     let mut earlier = 0;
     for digit in set_in(open) {

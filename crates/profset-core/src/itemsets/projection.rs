@@ -1,6 +1,5 @@
 //! The baskets of one node, gathered end to end and counted, from which any layout is built.
 
-use super::Sink;
 use super::walk::Walk;
 use crate::Item;
 
@@ -107,11 +106,11 @@ impl Projection {
     /// Sorts the frequent items into perfect extensions, candidates and passed items, for the
     /// child that adds the item numbered `added`. False if a passed item is in every basket: then
     /// nothing here is closed.
-    pub(super) fn classify<S: Sink>(
+    pub(super) fn classify(
         &mut self,
         parent: &[Column],
         added: Local,
-        walk: &mut Walk<'_, S>,
+        walk: &mut Walk<'_>,
     ) -> bool {
         let total = parent[added as usize - 1].count;
         let mut alive = true;

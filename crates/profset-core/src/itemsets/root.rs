@@ -2,18 +2,18 @@
 
 use rayon::prelude::*;
 
+use super::Query;
 use super::projection::{Column, END, Local, STRIDE, distinct_customers};
 use super::sparse::Sparse;
 use super::walk::Walk;
-use super::{Query, Sink};
 use crate::{Baskets, Control, Error, Item, Lists, NOBODY, Result};
 
 /// The node of the query's required items, which it adds to `walk`, and its count. `None` if
 /// they are not frequent.
-pub(super) fn root<S: Sink>(
+pub(super) fn root(
     baskets: &Baskets,
     query: &Query,
-    walk: &mut Walk<'_, S>,
+    walk: &mut Walk<'_>,
     control: &Control,
 ) -> Result<Option<(Sparse, u32)>> {
     let (rows, customers) = root_rows(baskets, query);

@@ -70,11 +70,11 @@ impl Search {
     }
 
     /// Runs one part.
-    pub fn run<S: Sink>(
+    pub fn run(
         &self,
         part: usize,
         scratch: &mut Scratch,
-        sink: &mut S,
+        sink: &mut dyn Sink,
         control: &Control,
     ) -> Result<()> {
         let Part { fork, is_first, candidates } = &self.parts[part];
@@ -157,7 +157,9 @@ impl Counter<'_> {
 }
 
 impl Sink for Counter<'_> {
-    const ONLY_COUNTS: bool = true;
+    fn only_counts(&self) -> bool {
+        true
+    }
 
     #[inline]
     fn family(&mut self, family: Family<'_>) -> Result<()> {
@@ -180,13 +182,7 @@ struct Planner {
 }
 
 impl Planner {
-    fn divide<S: Sink>(
-        &mut self,
-        search: &mut Search,
-        node: Sparse,
-        count: u32,
-        walk: &mut Walk<'_, S>,
-    ) {
+    fn divide(&mut self, search: &mut Search, node: Sparse, count: u32, walk: &mut Walk<'_>) {
         let searched = if walk.wants_children(node.candidates) { node.candidates } else { 0 };
         let max_len = search.query.max_len;
         let sizes: Vec<f64> = (0..searched).map(|child| node.child_size(child) as f64).collect();

@@ -3,7 +3,7 @@
 
 use super::projection::{Column, END, Local, Projection, STRIDE, Span};
 use super::walk::{Flow, Walk};
-use super::{Kind, Scratch, Sink, bitsets, masks};
+use super::{Kind, Scratch, bitsets, masks};
 use crate::Lists;
 
 pub(super) struct Sparse {
@@ -96,10 +96,10 @@ impl Sparse {
 
     /// Gathers and counts the child of a candidate that `walk` has entered. False if nothing in it
     /// is wanted.
-    pub(super) fn project<S: Sink>(
+    pub(super) fn project(
         &self,
         candidate: usize,
-        walk: &mut Walk<'_, S>,
+        walk: &mut Walk<'_>,
         projection: &mut Projection,
     ) -> bool {
         let added = candidate as Local + 1;
@@ -116,10 +116,10 @@ impl Sparse {
     }
 
     /// Searches the children of some candidates.
-    pub(super) fn search<S: Sink>(
+    pub(super) fn search(
         &self,
         candidates: impl Iterator<Item = usize>,
-        walk: &mut Walk<'_, S>,
+        walk: &mut Walk<'_>,
         scratch: &mut Scratch,
     ) -> Flow {
         for candidate in candidates {
@@ -141,7 +141,7 @@ impl Sparse {
 }
 
 /// Searches below the node in `scratch`, in the layout that should cost least.
-fn descend<S: Sink>(count: u32, walk: &mut Walk<'_, S>, scratch: &mut Scratch) -> Flow {
+fn descend(count: u32, walk: &mut Walk<'_>, scratch: &mut Scratch) -> Flow {
     let projection = &mut scratch.projection;
     let (candidates, columns) = (projection.candidates, projection.columns.len());
     if !walk.wants_children(candidates) {

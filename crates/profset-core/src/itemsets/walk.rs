@@ -20,24 +20,31 @@ pub(super) struct Path {
 #[derive(Clone, Copy)]
 pub(super) struct Mark(usize, usize);
 
-pub(super) struct Walk<'a, S> {
+pub(super) struct Walk<'a> {
     pub kind: Kind,
     pub min_count: u32,
     pub min_customers: u32,
+    pub only_counts: bool,
     pub path: Path,
     min_len: usize,
     max_len: usize,
-    sink: &'a mut S,
+    sink: &'a mut dyn Sink,
     control: &'a Control,
     failure: Option<Error>,
 }
 
-impl<'a, S: Sink> Walk<'a, S> {
-    pub(super) fn new(query: &Query, path: Path, sink: &'a mut S, control: &'a Control) -> Self {
+impl<'a> Walk<'a> {
+    pub(super) fn new(
+        query: &Query,
+        path: Path,
+        sink: &'a mut dyn Sink,
+        control: &'a Control,
+    ) -> Self {
         Self {
             kind: query.kind,
             min_count: query.min_count.max(1),
             min_customers: query.min_customers,
+            only_counts: sink.only_counts(),
             path,
             min_len: query.min_len.max(1),
             max_len: query.max_len,

@@ -1,6 +1,7 @@
 //! What leads to what.
 
 mod batches;
+mod given;
 mod lists;
 mod measure;
 
@@ -14,6 +15,7 @@ use super::refusal::with_better_count;
 use crate::text::{counted, thousands};
 use crate::{Analysis, Control, Error, Result, Rows, Share, Shop, Summary, UtilityKind};
 use batches::Layout;
+pub use given::GivenItemsets;
 pub use measure::Measure;
 
 /// The frequent itemsets that rules may be made from, unless `--max-rows` is higher.
