@@ -1,0 +1,72 @@
+//! One module for each section. Each runs its analyses and words their answers.
+
+mod bundles;
+mod classes;
+mod later;
+mod products;
+mod range;
+mod reading;
+mod selection;
+mod together;
+
+use super::ReportOptions;
+use super::ask::Inquiry;
+use super::content::{Block, Report, Section};
+use super::wording::Wording;
+use crate::{Control, Result, Shop, UtilityKind};
+
+/// The millions of steps that the selection and the curve may each search for.
+const WORK_LIMIT: u32 = 100;
+
+pub(super) fn gather(shop: &Shop, options: &ReportOptions, control: &Control) -> Result<Report> {
+    let currency = options.currency.clone().filter(|_| shop.utility != UtilityKind::Units);
+    let wording = Wording { utility: shop.utility, currency: currency.unwrap_or_default() };
+    let inquiry =
+        &mut Inquiry { control, wording, products: Default::default(), methods: Vec::new() };
+    let items = &inquiry.level(shop)?;
+    let inspected = inquiry.ask(items, "Reading the file", "inspect")?;
+    // The user's limits are all that can be wrong, so they fail before the rest is worked out.
+    let selection = selection::section(inquiry, items, &options.limits, WORK_LIMIT)?;
+    let range =
+        range::section(inquiry, items, options.limits.handling_cost.as_deref(), WORK_LIMIT)?;
+
+    let by_category = shop.at_category_level()?;
+    let categories = by_category.as_ref().map(|shop| inquiry.level(shop)).transpose()?;
+    let categories = categories.as_ref();
+    let among_items = together::rules(inquiry, items)?;
+    let (level, rules, moved) = match categories {
+        Some(categories) if among_items.is_empty() => {
+            (categories, together::rules(inquiry, categories)?, true)
+        }
+        _ => (items, among_items, false),
+    };
+
+    let (classes, class_names) = classes::section(inquiry, items, options.list_customers)?;
+    let mut sections = vec![
+        products::section(inquiry, items, categories, &class_names),
+        together::section(inquiry, (level, &rules, moved), categories)?,
+        look_up(),
+        bundles::section(inquiry, level, &rules)?,
+        classes,
+        selection,
+        range,
+        later::section(inquiry, level)?,
+    ];
+    sections.push(reading::section(inquiry, &inspected));
+    Ok(Report {
+        title: options.title.clone().unwrap_or_else(|| "What the receipts show".into()),
+        subtitle: reading::subtitle(items, &inspected),
+        figures: reading::figures(inquiry, items, &inspected),
+        sections,
+        products: std::mem::take(&mut inquiry.products),
+        wording: inquiry.wording.clone(),
+    })
+}
+
+fn look_up() -> Section {
+    let mut section = Section::new("look-up", "Look up a product");
+    section
+        .say("All that this report says about one product: its partners, bundles and follow-ups.");
+    section.blocks.push(Block::LookUp);
+    section
+}

@@ -1,0 +1,174 @@
+//! The pick against the baseline, and how it did on later baskets.
+
+use serde_json::Value;
+
+use crate::Result;
+use crate::analysis::select::LimitOptions;
+use crate::report::ask::{Answer, Inquiry, Level, number};
+use crate::report::content::{Chart, Column, Kind, Listing, Section};
+use crate::report::wording::{percent, plural, whole};
+use crate::text::counted;
+
+const TITLE: &str = "What to feature";
+
+pub(super) fn section(
+    inquiry: &mut Inquiry<'_>,
+    level: &Level<'_>,
+    limits: &LimitOptions,
+    work_limit: u32,
+) -> Result<Section> {
+    let mut section = Section::new("selection", TITLE);
+    let (work, limits) = (work_limit.to_string(), limits.command_words());
+    let words =
+        ["select", "--work-limit", &work].into_iter().chain(limits.iter().map(String::as_str));
+    let pick = inquiry.ask_in_words(level, TITLE, words)?;
+    let (utility, nouns) = (inquiry.wording.utility(), plural(level.noun));
+    if pick.is_empty() {
+        section.say(format!("Within the limits, no {} adds any {utility}.", level.noun));
+        return Ok(section);
+    }
+    let names = pick.fact("limits").as_array().into_iter().flatten().filter_map(Value::as_str);
+    section.say(format!(
+        "Which {nouns} belong in a leaflet, a display or a small store? The usual answer takes those \
+         with the highest {utility} of their own: the baseline. This selection also counts what the \
+         chosen {nouns} earn by being bought with each other. Its limit: {}.",
+        Vec::from_iter(names).join(", ")
+    ));
+    let (title, outcome) = outcome(inquiry, level, &pick);
+    let proof = match pick.fact("status") == "optimal" {
+        true => "No other selection within the limit does better.".into(),
+        false => format!(
+            "The search stopped before it had proof; the best selection may earn {} more.",
+            percent(number(pick.fact("gap")))
+        ),
+    };
+    section.say(format!("{outcome} {proof}"));
+    let verdict = verdict(pick.fact("holdout"));
+    section.finding(title, format!("{outcome} {}", verdict.unwrap_or_default()).trim_end().into());
+
+    let caption = format!("The {} that add most.", counted(pick.len().min(20), level.noun));
+    section.chart(Chart::new(
+        "selection",
+        "selection",
+        format!("Where the selection's {utility} comes from"),
+        caption,
+    ));
+    section.list(listing(inquiry, level, &pick));
+    match verdict {
+        Some(verdict) => holdout(inquiry, pick.fact("holdout"), verdict, &mut section),
+        None if level.shop.dated => {
+            section.aside("The receipts span too little time to check the selection on later ones.")
+        }
+        None => section
+            .aside("With a date column (--time), the selection is also checked on later receipts."),
+    }
+    section.aside(
+        "Receipts show what was bought together, not why. They cannot tell what customers would buy \
+         in place of something that is left out.",
+    );
+    Ok(section)
+}
+
+/// A heading and a sentence on the pick against the baseline.
+fn outcome(inquiry: &Inquiry<'_>, level: &Level<'_>, pick: &Answer) -> (String, String) {
+    let Inquiry { wording, products, .. } = inquiry;
+    let [ours, theirs, changes, cost] =
+        ["objective", "baseline_objective", "picks_differing", "handling_cost"]
+            .map(|key| number(pick.fact(key)));
+    let net = if cost > 0.0 { " after handling costs" } else { "" };
+    let earns = format!(
+        "The best selection of {} accounts for {}{net}",
+        counted(pick.len(), level.noun),
+        wording.earned(ours)
+    );
+    if changes == 0.0 {
+        let title = "For a leaflet, the top earners are the right choice".into();
+        return (title, format!("{earns}. Counting what sells together changes none of them."));
+    }
+    let lead = match theirs > 0.0 {
+        true => format!("{} ({})", wording.amount(ours - theirs), percent(ours / theirs - 1.0)),
+        false => wording.amount(ours - theirs),
+    };
+    let swaps = pick.fact("replacements").as_array().into_iter().flatten();
+    let gain = |swap: &Value| number(&swap["pick"]["total"]) - number(&swap["replaces"]["total"]);
+    let example = swaps.max_by(|a, b| gain(a).total_cmp(&gain(b))).map(|swap| {
+        let [new, old] =
+            ["pick", "replaces"].map(|side| products.named(&pick.placed(&swap[side]["item"])));
+        format!(", such as {new} in place of {old}")
+    });
+    let title = match pick.fact("holdout")["verdict"].as_str() {
+        Some("pick_better") => "For a leaflet, choose by what sells together",
+        None => "For a leaflet, consider what sells together",
+        Some(_) => "For a leaflet, the top earners are a safe choice",
+    };
+    let text = format!(
+        "{earns}, which is {lead} more than simply taking the top earners. It makes {}{}.",
+        counted(whole(changes), "change"),
+        example.unwrap_or_default()
+    );
+    (title.into(), text)
+}
+
+fn verdict(holdout: &Value) -> Option<&'static str> {
+    Some(match holdout["verdict"].as_str()? {
+        "pick_better" => "Checked on later receipts, its lead held.",
+        "baseline_better" => "Checked on later receipts, though, the top earners did better.",
+        "same_pick" => {
+            "Chosen again from the earlier receipts alone, the selection was just the top earners."
+        }
+        _ => {
+            "Checked on later receipts, the top earners did as well: the difference was within chance."
+        }
+    })
+}
+
+fn listing(inquiry: &Inquiry<'_>, level: &Level<'_>, pick: &Answer) -> Listing {
+    let utility = inquiry.wording.utility();
+    let columns = [
+        pick.column("item", "Selected", Kind::Product),
+        pick.column("category", "Category", Kind::Text).only_if(level.noun != "category"),
+        (pick.column("own", "By itself", Kind::Amount))
+            .meaning(format!("its {utility} where it is not part of a frequent combination.")),
+        (pick.column("cross", "With other picks", Kind::Amount))
+            .meaning(format!("the {utility} of the combinations that it forms with the rest of the selection.")),
+        (pick.column("total", "Total", Kind::Amount))
+            .meaning("what leaving it out would cost. Combinations count for each member, so do not add totals up."),
+        pick.column("replaces", "In place of", Kind::Product).meaning("the baseline's choice that it pushes out."),
+        (pick.column("improvement", "Gain", Kind::Share))
+            .meaning("how much higher its total is than that choice's would be."),
+    ];
+    Listing::new("selection", "The selection", "Highest total first.", columns)
+}
+
+fn holdout(inquiry: &Inquiry<'_>, facts: &Value, verdict: &str, section: &mut Section) {
+    let utility = inquiry.wording.utility();
+    let measures = [
+        ("objective", format!("{}, counting combinations", inquiry.wording.heading())),
+        ("plain_utility", format!("Their own {utility} alone")),
+        ("reach", "Baskets that hold at least one".into()),
+    ];
+    let figures = |key, label, kind| {
+        Column::new(
+            key,
+            label,
+            kind,
+            measures.iter().map(|(measure, _)| facts[measure][key].clone()),
+        )
+    };
+    let columns = [
+        Column::new("measure", "Measure", Kind::Text, measures.iter().map(|(_, label)| label.as_str())),
+        figures("pick", "Selection", Kind::Count),
+        figures("baseline", "Baseline", Kind::Count),
+        figures("change", "Difference", Kind::Change),
+        figures("change_low", "At least", Kind::Change).meaning(
+            "with “At most”, the range that the true difference lies in, with 95% confidence. If it spans zero, neither is clearly ahead.",
+        ),
+        figures("change_high", "At most", Kind::Change),
+    ];
+    let caption = format!(
+        "Both were chosen again from the first {}, then scored on the last {}. {verdict}",
+        counted(&facts["earlier_baskets"], "basket"),
+        whole(number(&facts["later_baskets"]))
+    );
+    section.list(Listing::new("holdout", "Does it hold on later receipts?", caption, columns));
+}
