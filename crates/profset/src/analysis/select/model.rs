@@ -123,7 +123,13 @@ impl Fitted {
     /// The same kind of model for `part` of the baskets, which is `share` of them.
     pub(super) fn for_part(&self, part: &Baskets, share: f64, control: &Control) -> Result<Self> {
         let min_count = (f64::from(self.query.min_count) * share).ceil() as u32;
-        let query = Query { min_count, ..self.query.clone() };
+        let mut query = Query { min_count, ..self.query.clone() };
+        // One step down can turn a customer's usual basket into millions of sets.
+        let most = (2 * self.family.sets().len() + part.item_count() + 100_000) as u64;
+        if !self.is_default && itemsets::count(part, &query, most.min(MAX_SETS), control)?.is_none()
+        {
+            query.min_count = self.query.min_count;
+        }
         let costs = self.model.costs.iter().map(|cost| cost * share).collect();
         let method = match self.method {
             Method::Expected { max_states } => {
