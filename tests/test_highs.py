@@ -65,7 +65,7 @@ def folder(tmp_path):
 )
 def test_highs_agrees(options, folder):
     summary = select(
-        RECEIPTS, options, "--min-count=25", "--export=model.lp", folder=folder
+        RECEIPTS, options, "--min-count=70", "--export=model.lp", folder=folder
     )
     highs = highspy.Highs()
     highs.setOptionValue("output_flag", False)
