@@ -1,0 +1,30 @@
+//! profset's errors as Python exceptions, with the messages of the command line.
+
+use std::io;
+
+use profset::Error;
+use pyo3::exceptions::PyKeyboardInterrupt;
+use pyo3::{PyErr, import_exception};
+
+import_exception!(profset._errors, InputError);
+import_exception!(profset._errors, UsageError);
+import_exception!(profset._errors, TooLargeError);
+import_exception!(profset._errors, ProfsetError);
+
+pub(crate) fn exception(error: Error) -> PyErr {
+    let message = error.to_string();
+    match error {
+        Error::Input(_) => InputError::new_err(message),
+        Error::Usage(_) => UsageError::new_err(message),
+        Error::TooLarge(_) => TooLargeError::new_err(message),
+        // The kind picks the subclass of OSError, such as FileNotFoundError.
+        Error::Io { source, .. } => io::Error::new(source.kind(), message).into(),
+        Error::Cancelled => PyKeyboardInterrupt::new_err(()),
+        _ => ProfsetError::new_err(message),
+    }
+}
+
+/// For `map_err` on a call that fails only if profset is at fault.
+pub(crate) fn internal(cause: impl std::fmt::Display) -> PyErr {
+    exception(Error::internal(cause))
+}

@@ -1,0 +1,25 @@
+"""Market basket analysis that counts money.
+
+>>> import profset
+>>> shop = profset.read([["beer", "diapers"], ["beer", "diapers", "milk"], ["milk"]])
+>>> shop.rules(min_count=2).to_dicts()[0]["confidence"]
+1.0
+"""
+
+from profset._commands import Shop, read, sample
+from profset._errors import InputError, ProfsetError, TooLargeError, UsageError
+from profset._native import VERSION
+from profset._table import Table
+
+__version__ = VERSION
+
+__all__ = [
+    "InputError",
+    "ProfsetError",
+    "Shop",
+    "Table",
+    "TooLargeError",
+    "UsageError",
+    "read",
+    "sample",
+]
