@@ -99,6 +99,7 @@ def first_cells(place):
 
 
 def downloaded(page, name):
+    page.evaluate("document.querySelectorAll('details').forEach((folded) => { folded.open = true })")
     with page.expect_download() as download:
         table(page, name).get_by_role("button", name="Download CSV").click()
     return read_csv(download.value.path())
@@ -107,7 +108,7 @@ def downloaded(page, name):
 def test_it_opens_with_the_planted_patterns(visit, usual):
     page = visit(usual)
     findings = page.locator("#findings")
-    for words in ["most-bought products lose", "Whole milk", "Spaghetti"]:
+    for words in ["most-bought products loses money", "Whole milk", "1,032 baskets", "Coffee filters"]:
         expect(findings).to_contain_text(words)
     expect(table(page, "instead")).to_contain_text("Diet cola")
     expect(table(page, "later")).to_contain_text("Antacid tablets")

@@ -123,6 +123,8 @@ pub(super) struct Listing {
     pub title: String,
     pub caption: String,
     pub columns: Vec<Column>,
+    /// Whether the page shows it only on request, since a chart says the same.
+    pub folded: bool,
 }
 
 impl Listing {
@@ -135,7 +137,11 @@ impl Listing {
     ) -> Self {
         let filled = |column: &Column| column.values.iter().any(|value| !value.is_null());
         let columns = columns.into_iter().filter(filled).collect();
-        Self { id, title: title.into(), caption: caption.into(), columns }
+        Self { id, title: title.into(), caption: caption.into(), columns, folded: false }
+    }
+
+    pub(super) fn folded(self) -> Self {
+        Self { folded: true, ..self }
     }
 
     /// Keeps only `rows`, in that order.

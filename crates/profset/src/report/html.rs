@@ -18,13 +18,14 @@ const STYLES: [&str; 4] = [
 ];
 const ECHARTS: &str = include_str!("page/vendor/echarts.min.js");
 const ECHARTS_LICENSES: &str = include_str!("page/vendor/LICENSES.txt");
-const SCRIPTS: [&str; 9] = [
+const SCRIPTS: [&str; 10] = [
     include_str!("page/script/data.js"),
     include_str!("page/script/download.js"),
     include_str!("page/script/tables.js"),
     include_str!("page/script/lookup.js"),
     include_str!("page/script/charts.js"),
     include_str!("page/script/drawings.js"),
+    include_str!("page/script/quadrants.js"),
     include_str!("page/script/network.js"),
     include_str!("page/script/matrix.js"),
     include_str!("page/script/main.js"),

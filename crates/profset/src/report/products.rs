@@ -46,11 +46,18 @@ impl Products {
         listed(places(cell).into_iter().map(|place| match self.at(place) {
             Product { name: Some(name), has_namesake: true, id, .. } => format!("{name} ({id})"),
             Product { name: Some(name), .. } => name.clone(),
-            // A bare number would read as a figure.
-            Product { id, .. } if id.parse::<f64>().is_ok() => format!("no.\u{a0}{id}"),
+            Product { id, category: Some(category), .. } if is_code(id) && !is_code(category) => {
+                format!("no.\u{a0}{id} ({category})")
+            }
+            Product { id, .. } if is_code(id) => format!("no.\u{a0}{id}"),
             Product { id, .. } => id.clone(),
         }))
     }
+}
+
+/// Whether a label is a bare number, which says nothing and would read as a figure.
+pub(super) fn is_code(label: &str) -> bool {
+    label.bytes().all(|byte| byte.is_ascii_digit())
 }
 
 /// Every place in a cell.

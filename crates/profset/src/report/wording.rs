@@ -45,6 +45,18 @@ pub(super) fn whole(number: f64) -> String {
     thousands(number.round() as i64)
 }
 
+/// `1 basket` or `1,200 baskets`.
+pub(super) fn many(count: f64, noun: &str) -> String {
+    counted(count.round() as i64, noun)
+}
+
+/// A count at the start of a heading, where a digit would run into the heading's number.
+pub(super) fn spelled(count: usize) -> String {
+    let words =
+        ["None", "One", "Two", "Three", "Four", "Five", "Six", "Seven", "Eight", "Nine", "Ten"];
+    words.get(count).map_or_else(|| thousands(count), |&word| word.into())
+}
+
 /// `37%` or `2.5%`.
 pub(super) fn percent(share: f64) -> String {
     match share.abs() {

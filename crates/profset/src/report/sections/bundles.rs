@@ -4,8 +4,7 @@ use crate::Result;
 use crate::report::ask::{Answer, Inquiry, Level};
 use crate::report::content::{Kind, Listing, Section};
 use crate::report::products::places;
-use crate::report::wording::{plural, whole};
-use crate::text::counted;
+use crate::report::wording::{many, plural};
 
 const TITLE: &str = "Bundles";
 
@@ -56,9 +55,7 @@ pub(super) fn section(
         combinations.column("count", "Baskets", Kind::Count),
         combinations.column("utility", wording.heading(), Kind::Amount).meaning(earned),
     ];
-    let caption = format!(
-        "Whether by chance or not: popular {nouns} often meet, and earn much when they do."
-    );
+    let caption = format!("Chance or not: popular {nouns} often meet, and earn much when they do.");
     section.list(Listing::new("combinations", "Top-earning combinations", caption, columns));
     find_bundle(inquiry, &bundles, rules, &mut section);
     Ok(section)
@@ -82,7 +79,7 @@ fn find_bundle(inquiry: &Inquiry<'_>, bundles: &Answer, rules: &Answer, section:
         format!("Bundle {addition} with {base}"),
         format!(
             "They were bought together in {} and brought {}, which is {} more than if they met only by chance.",
-            counted(whole(count), "basket"),
+            many(count, "basket"),
             wording.earned(utility),
             wording.amount(excess)
         ),

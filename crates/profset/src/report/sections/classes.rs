@@ -7,7 +7,7 @@ use crate::Result;
 use crate::report::ask::{Answer, Inquiry, Level, number};
 use crate::report::content::{Block, Card, Chart, Column, Kind, Listing, Section};
 use crate::report::products::places;
-use crate::report::wording::{capital, plural, whole};
+use crate::report::wording::{capital, many, plural};
 use crate::text::counted;
 
 const TITLE: &str = "Stock classes";
@@ -42,13 +42,13 @@ pub(super) fn section(
     let [count, utility] = ["min_count", "min_utility"].map(|key| number(classes.fact(key)));
     section.say(format!(
         "Two questions sort the {nouns} into four classes: is it in {} or more, and does it bring {} or more? Both lines are drawn from your data.",
-        counted(whole(count), "basket"),
+        many(count, "basket"),
         wording.earned(utility)
     ));
     section.blocks.push(Block::Cards(cards(&classes, level.noun)));
     if !classes.is_empty() {
         let caption = format!(
-            "One mark for each {}; crowded classes are thinned out. Each grid line is ten times the last.",
+            "One mark for each {}; crowded classes are thinned out. Both scales are squeezed at their high ends.",
             level.noun
         );
         let chart =

@@ -3,8 +3,7 @@
 use crate::Result;
 use crate::report::ask::{Inquiry, Level};
 use crate::report::content::{Column, Kind, Listing, Section};
-use crate::report::wording::{percent, whole};
-use crate::text::counted;
+use crate::report::wording::{many, percent};
 
 const TITLE: &str = "Bought later";
 
@@ -41,8 +40,13 @@ pub(super) fn section(inquiry: &mut Inquiry<'_>, level: &Level<'_>) -> Result<Se
             .meaning("the share of the first one's buyers who later bought the second."),
         (later.column("excess", "Extra customers", Kind::Count))
             .meaning("how many more did so than their usual shopping would explain."),
-        (later.column("median_days", "Days later", Kind::Count))
-            .meaning("half of them came back within this many days."),
+        (Column::new(
+            "days",
+            "Days later",
+            Kind::Count,
+            later.numbers("median_days").into_iter().map(f64::ceil),
+        ))
+        .meaning("half of them came back within this many days."),
     ];
     section.list(Listing::new(
         "later",
@@ -58,9 +62,9 @@ pub(super) fn section(inquiry: &mut Inquiry<'_>, level: &Level<'_>) -> Result<Se
         format!("Offer {then} to those who bought {first}"),
         format!(
             "{} came back for it, which is {} of them. Half did so within {}.",
-            counted(whole(count), "customer"),
+            many(count, "customer"),
             percent(confidence),
-            counted(whole(days.ceil()), "day")
+            many(days.ceil(), "day")
         ),
     );
     Ok(section)

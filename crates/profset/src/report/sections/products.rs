@@ -4,9 +4,10 @@ use serde_json::Value;
 
 use super::classes::ClassNames;
 use crate::UtilityKind;
-use crate::report::ask::{Inquiry, Level};
+use crate::report::ask::{Inquiry, Level, number};
 use crate::report::content::{Chart, Column, Kind, Listing, Section};
-use crate::report::wording::{Wording, capital, percent, plural, whole};
+use crate::report::products::is_code;
+use crate::report::wording::{Wording, capital, many, percent, plural, spelled};
 use crate::text::{counted, thousands};
 
 /// How many products the chart shows, and the finding looks at.
@@ -36,7 +37,7 @@ pub(super) fn section(
                  the basket. One that brings in little by itself can still bring in good baskets."
             ));
             format!(
-                "Left: what each one earns itself. Right: the {utility} of the whole baskets that hold it, on a scale of its own."
+                "Left: its own {utility}. Right: that of the whole baskets that hold it, on another scale."
             )
         }
         false => "The number of baskets that hold each one.".into(),
@@ -59,6 +60,14 @@ pub(super) fn section(
     }
     if let Some(note) = level.shop.catalog.fees_note() {
         section.aside(note);
+    }
+    let first_id =
+        &inquiry.products.at(number(&level.items.products("item")[level.for_sale[0]]) as usize).id;
+    if level.shop.catalog.names.is_none() && is_code(first_id) {
+        section.aside(
+            "The file has codes but no names. With a name column (--name), or a product list \
+             (--products), the report uses names.",
+        );
     }
     match wording.utility {
         UtilityKind::Profit => {}
@@ -127,22 +136,25 @@ fn find_losses(inquiry: &Inquiry<'_>, level: &Level<'_>, section: &mut Section) 
     };
 
     let verb = if rows.len() == 1 { "loses" } else { "lose" };
-    let title = match popular.len() {
-        0 => format!("{} {verb} money", counted(all.len(), level.noun)),
-        some => {
-            format!("{some} of the {} most-bought {} {verb} money", top.len(), plural(level.noun))
-        }
+    let (some, nouns) = (spelled(rows.len()), plural(level.noun));
+    let title = match popular.is_empty() {
+        true => format!("{some} of the {} {nouns} {verb} money", thousands(level.for_sale.len())),
+        false => format!("{some} of the {} most-bought {nouns} {verb} money", top.len()),
     };
+    let loss = |rows: &[usize]| wording.amount(-rows.iter().map(|&row| own[row]).sum::<f64>());
     let name = products.named(&level.items.products("item")[worst]);
     let lost = wording.amount(-own[worst]);
     let opening = match rows.len() {
         1 => format!("The loss on {name} is {lost}."),
-        _ => format!(
-            "Together they lost {}, and {name} lost most: {lost}.",
-            wording.amount(-rows.iter().map(|&row| own[row]).sum::<f64>())
-        ),
+        _ => format!("Together they lost {}, and {name} lost most: {lost}.", loss(rows)),
     };
-    let its_baskets = format!("The {} with it", counted(whole(count[worst]), "basket"));
+    let others = match all.len() > rows.len() {
+        true => {
+            format!(" Across the range, {} lost {}.", counted(all.len(), level.noun), loss(&all))
+        }
+        false => String::new(),
+    };
+    let its_baskets = format!("The {} with it", many(count[worst], "basket"));
     let advice = match baskets[worst] > 0.0 {
         true => format!(
             "{its_baskets} still earned {} in all, so it may be drawing customers in. Test before raising its price.",
@@ -153,7 +165,7 @@ fn find_losses(inquiry: &Inquiry<'_>, level: &Level<'_>, section: &mut Section) 
             wording.amount(-baskets[worst])
         ),
     };
-    section.finding(title, format!("{opening} {advice}"));
+    section.finding(title, format!("{opening} {advice}{others}"));
     true
 }
 
@@ -165,7 +177,7 @@ fn find_leaders(inquiry: &Inquiry<'_>, level: &Level<'_>, section: &mut Section)
     let most_bought = format!(
         "{} is the most bought: it is in {} ({}).",
         capital(&products.named(&items[first])),
-        counted(whole(count[first]), "basket"),
+        many(count[first], "basket"),
         percent(share[first])
     );
     let best =

@@ -5,8 +5,7 @@ use serde_json::Value;
 use crate::Result;
 use crate::report::ask::{Inquiry, Level, number};
 use crate::report::content::{Chart, Kind, Listing, Section};
-use crate::report::wording::{capital, percent, plural, whole};
-use crate::text::counted;
+use crate::report::wording::{capital, many, percent, plural, whole};
 
 const TITLE: &str = "Size of the range";
 
@@ -44,16 +43,16 @@ pub(super) fn section(
         let text = format!(
             "After handling costs, the best {} of the {} leave the most: {}.",
             whole(best),
-            counted(whole(all), level.noun),
+            many(all, level.noun),
             wording.amount(number(curve.fact("best_margin")))
         );
         chart.marks["Best size"] = best.into();
         section.say(&text);
-        section.finding(format!("A range of {} pays best", counted(whole(best), level.noun)), text);
+        section.finding(format!("A range of {} pays best", many(best, level.noun)), text);
     } else if let [(share, size), .., (higher, larger)] = keeping[..] {
         let text = format!(
             "Of the {}, the best {} ({}) bring {} of the {utility}, and {} bring {}. The other {} are the place to look when space is short.",
-            counted(whole(all), level.noun),
+            many(all, level.noun),
             whole(size),
             percent(size / all),
             percent(share),
@@ -87,12 +86,10 @@ pub(super) fn section(
             .only_if(curve.fact("status") != "optimal"))
         .hidden(),
     ];
-    section.list(Listing::new(
-        "range",
-        "The figures of the curve",
-        "Smallest range first.",
-        columns,
-    ));
+    section.list(
+        Listing::new("range", "The figures of the curve", "Smallest range first.", columns)
+            .folded(),
+    );
     if best.is_none() {
         section.aside(format!(
             "Carrying a {} counts as free here. Given its cost over the period (--handling-cost), the curve shows the best size.",

@@ -6,10 +6,13 @@ use crate::Result;
 use crate::analysis::select::LimitOptions;
 use crate::report::ask::{Answer, Inquiry, Level, number};
 use crate::report::content::{Chart, Column, Kind, Listing, Section};
-use crate::report::wording::{percent, plural, whole};
+use crate::report::wording::{many, percent, plural, whole};
 use crate::text::counted;
 
 const TITLE: &str = "What to feature";
+
+/// A lead over the baseline below this share is no reason to change a habit.
+const SMALL_LEAD: f64 = 0.01;
 
 pub(super) fn section(
     inquiry: &mut Inquiry<'_>,
@@ -43,19 +46,17 @@ pub(super) fn section(
         ),
     };
     section.say(format!("{outcome} {proof}"));
-    let verdict = verdict(pick.fact("holdout"));
-    section.finding(title, format!("{outcome} {}", verdict.unwrap_or_default()).trim_end().into());
+    let verdict = verdict(pick.fact("holdout"), utility);
+    section.finding(
+        title,
+        format!("{outcome} {}", verdict.as_deref().unwrap_or_default()).trim_end().into(),
+    );
 
     let caption = format!("The {} that add most.", counted(pick.len().min(20), level.noun));
-    section.chart(Chart::new(
-        "selection",
-        "selection",
-        format!("Where the selection's {utility} comes from"),
-        caption,
-    ));
+    section.chart(Chart::new("selection", "selection", "What each pick brings", caption));
     section.list(listing(inquiry, level, &pick));
     match verdict {
-        Some(verdict) => holdout(inquiry, pick.fact("holdout"), verdict, &mut section),
+        Some(verdict) => holdout(inquiry, pick.fact("holdout"), &verdict, &mut section),
         None if level.shop.dated => {
             section.aside("The receipts span too little time to check the selection on later ones.")
         }
@@ -82,7 +83,7 @@ fn outcome(inquiry: &Inquiry<'_>, level: &Level<'_>, pick: &Answer) -> (String, 
         wording.earned(ours)
     );
     if changes == 0.0 {
-        let title = "For a leaflet, the top earners are the right choice".into();
+        let title = "Feature the top earners".into();
         return (title, format!("{earns}. Counting what sells together changes none of them."));
     }
     let lead = match theirs > 0.0 {
@@ -96,29 +97,42 @@ fn outcome(inquiry: &Inquiry<'_>, level: &Level<'_>, pick: &Answer) -> (String, 
             ["pick", "replaces"].map(|side| products.named(&pick.placed(&swap[side]["item"])));
         format!(", such as {new} in place of {old}")
     });
-    let title = match pick.fact("holdout")["verdict"].as_str() {
-        Some("pick_better") => "For a leaflet, choose by what sells together",
-        None => "For a leaflet, consider what sells together",
-        Some(_) => "For a leaflet, the top earners are a safe choice",
+    let holdout = pick.fact("holdout");
+    let title = match holdout["verdict"].as_str() {
+        _ if ours - theirs < SMALL_LEAD * theirs => {
+            "Featuring the top earners is nearly the best choice"
+        }
+        Some("pick_better") if costs_own_earnings(holdout).is_none() => {
+            "Feature what sells together, not just the top earners"
+        }
+        Some("pick_better") | None => "Consider featuring what sells together",
+        Some(_) => "Featuring the top earners is the safe choice",
     };
     let text = format!(
         "{earns}, which is {lead} more than simply taking the top earners. It makes {}{}.",
-        counted(whole(changes), "change"),
+        many(changes, "change"),
         example.unwrap_or_default()
     );
     (title.into(), text)
 }
 
-fn verdict(holdout: &Value) -> Option<&'static str> {
-    Some(match holdout["verdict"].as_str()? {
-        "pick_better" => "Checked on later receipts, its lead held.",
-        "baseline_better" => "Checked on later receipts, though, the top earners did better.",
-        "same_pick" => {
-            "Chosen again from the earlier receipts alone, the selection was just the top earners."
-        }
-        _ => {
-            "Checked on later receipts, the top earners did as well: the difference was within chance."
-        }
+/// By what share the pick's own earnings fell short on later baskets, if they clearly did.
+fn costs_own_earnings(holdout: &Value) -> Option<f64> {
+    let plain = &holdout["plain_utility"];
+    (number(&plain["change_high"]) < 0.0).then(|| -number(&plain["change"]))
+}
+
+fn verdict(holdout: &Value, utility: &str) -> Option<String> {
+    Some(match (holdout["verdict"].as_str()?, costs_own_earnings(holdout)) {
+        ("pick_better", None) => "On later receipts its lead held.".into(),
+        ("pick_better", Some(share)) => format!(
+            "On later receipts its lead held when combinations count, but on their own {utility} alone its picks were {} behind.",
+            percent(share)
+        ),
+        ("baseline_better", _) => "On later receipts, though, the top earners did better.".into(),
+        ("same_pick", _) => "The earlier receipts alone also pointed to the top earners.".into(),
+        _ => "On later receipts the top earners did as well: the difference was within chance."
+            .into(),
     })
 }
 

@@ -5,7 +5,7 @@ use serde_json::Value;
 use crate::Result;
 use crate::report::ask::{Answer, Inquiry, Level};
 use crate::report::content::{Chart, Column, Kind, Listing, Section};
-use crate::report::wording::{capital, percent, plural, whole};
+use crate::report::wording::{capital, many, percent, plural};
 use crate::text::counted;
 
 const TITLE: &str = "Bought together";
@@ -15,7 +15,7 @@ const MATRIX_SIDE: usize = 16;
 
 /// The sound rules of a level. There are enough to give most products a partner in the look-up.
 pub(super) fn rules(inquiry: &mut Inquiry<'_>, level: &Level<'_>) -> Result<Answer> {
-    inquiry.ask(level, &format!("{TITLE}: {}", plural(level.noun)), "rules --top 2000")
+    inquiry.ask(level, &format!("{TITLE}: {}", plural(level.noun)), "rules --top 5000")
 }
 
 /// `moved` tells that `level` is that of categories, for want of a pattern among products.
@@ -26,21 +26,21 @@ pub(super) fn section(
 ) -> Result<Section> {
     let mut section = Section::new("together", TITLE);
     let nouns = plural(level.noun);
+    if moved {
+        section.aside(
+            "No two products share baskets more often than chance explains, so this section, the \
+             bundles and the later purchases are about categories instead.",
+        );
+    }
     if rules.is_empty() {
-        let tried = if moved { "products, nor among categories" } else { &nouns };
+        let tried = if moved { "products or categories" } else { &nouns };
         let text = format!(
-            "Among {tried}, nothing is bought together more often than chance and basket size \
-             explain. A longer period of receipts may show more."
+            "No {tried} are bought together more often than chance and basket size explain. A \
+             longer period of receipts may show more."
         );
         section.say(&text);
         section.finding("The receipts give no ground for bundles", text);
     } else {
-        if moved {
-            section.aside(
-                "No two products share baskets more often than chance explains, so this section, \
-                 the bundles and the later purchases are about categories instead.",
-            );
-        }
         section.say(format!(
             "Large baskets hold a little of everything, so many {nouns} meet by accident. Every \
              link here passed a test: it is stronger than chance and basket size explain{}.",
@@ -113,11 +113,11 @@ fn find_link(inquiry: &Inquiry<'_>, rules: &Answer, moved: bool, section: &mut S
     let level =
         if moved { " This is a link between categories; single products show none." } else { "" };
     section.finding(
-        format!("Place {second} near {first}"),
+        format!("Place {first} near {second}"),
         format!(
             "{} of baskets with {first} also hold {second}. That is {}, {times:.1} times what chance would give.{}{level}",
             capital(&percent(confidence)),
-            counted(whole(count), "basket"),
+            many(count, "basket"),
             earned.unwrap_or_default()
         ),
     );
@@ -159,8 +159,11 @@ fn matrix(inquiry: &mut Inquiry<'_>, categories: &Level<'_>, section: &mut Secti
         times_expected(&pairs),
     ];
     let caption = "The figures of the grid, strongest first. These are not tested for chance.";
-    section
-        .list(Listing::new("category-pairs", "Category pairs", caption, columns).with_rows(&kept));
+    section.list(
+        Listing::new("category-pairs", "Category pairs", caption, columns)
+            .with_rows(&kept)
+            .folded(),
+    );
     Ok(())
 }
 

@@ -33,6 +33,16 @@ const valueAxis = (name, formatter) => ({
   splitLine: { lineStyle: { color: RULE } },
 });
 
+/** @param {{xAxis?: number, yAxis?: number, name?: string}[]} lines */
+const markLines = (lines) => ({
+  silent: true,
+  symbol: "none",
+  precision: 6,
+  lineStyle: { color: INK, type: /** @type {const} */ ("dashed") },
+  label: { color: INK, formatter: "{b}" },
+  data: /** @type {any[]} */ (lines),
+});
+
 /** Products down the side of a bar chart. @param {number[]} products @param {number} width */
 const productAxis = (products, width) => ({
   type: /** @type {const} */ ("category"),

@@ -49,7 +49,10 @@ for (const name of data.products.names) if (name !== null) namesakes[name] += 1;
 /** A product's name, with its id where the name alone would not tell which. @param {number} product */
 function productLabel(product) {
   const [id, name] = [data.products.ids[product], data.products.names[product]];
-  if (name === null) return id;
+  if (name === null) {
+    const category = textAt(data.products.categories[product]);
+    return /^\d+$/.test(id) && /\D/.test(category) ? `${id} (${category})` : id;
+  }
   return namesakes[name] > 1 ? `${textAt(name)} (${id})` : textAt(name);
 }
 

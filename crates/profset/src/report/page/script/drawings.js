@@ -1,4 +1,4 @@
-// The bar, quadrant and line charts.
+// The bar and line charts.
 
 const BARS = 20;
 const BAR_HEIGHT = 25;
@@ -8,7 +8,7 @@ function drawProducts(table, width) {
   const rows = rowsOf(table).slice(0, BARS);
   const products = rows.map((row) => numbers(table, "item")[row]);
   const names = nameRoom(products, width);
-  const panel = (width - names - 52) / 2;
+  const panel = (width - names - 66) / 2;
   const keys = columnOf(table, "basket_utility") ? ["utility", "basket_utility"] : ["count"];
   const losses = keys.some((key) => rows.some((row) => numbers(table, key)[row] < 0));
   const bar = (
@@ -22,11 +22,11 @@ function drawProducts(table, width) {
   });
   return {
     height: rows.length * BAR_HEIGHT + 56,
-    legend: losses ? [[ORANGE, "square", "Sold at a loss"]] : [],
+    legend: losses ? [[ORANGE, "square", "A loss"]] : [],
     option: {
       tooltip: rowTooltip(table),
       grid: keys.map((_, side) => ({
-        left: names + 10 + side * (panel + 26),
+        left: names + 10 + side * (panel + 40),
         width: (panel * 2) / keys.length,
         top: 50,
         bottom: 4,
@@ -83,95 +83,6 @@ function drawSelection(table, width) {
     },
   };
 }
-
-const POINTS_A_CLASS = 400;
-const NAMED_A_CLASS = 3;
-
-/** Amounts span many sizes and both signs, so each step of an axis is ten times the last. */
-const squeezed = (/** @type {number} */ value) =>
-  Math.sign(value) * Math.log10(Math.max(1, Math.abs(value)));
-const stretched = (/** @type {number} */ step) => Math.sign(step) * 10 ** Math.abs(step);
-
-/** The four stock classes, with a line at each threshold. @type {Drawing} */
-function drawClasses(table, width, marks) {
-  const [counts, utilities, classes] = ["count", "utility", "class"].map((key) =>
-    numbers(table, key),
-  );
-  const [x, y] = [squeezed(marks.count), squeezed(marks.utility)];
-  const byUtility = rowsOf(table).sort((a, b) => utilities[b] - utilities[a]);
-  const corners = [
-    { high: true, often: true, color: BLUE, symbol: "circle" },
-    { high: true, often: false, color: GREEN, symbol: "diamond" },
-    { high: false, often: true, color: ORANGE, symbol: "triangle" },
-    { high: false, often: false, color: PINK, symbol: "rect" },
-  ].map((corner) => ({
-    ...corner,
-    rows: byUtility.filter(
-      (row) =>
-        utilities[row] >= marks.utility === corner.high &&
-        counts[row] >= marks.count === corner.often,
-    ),
-  }));
-  const filled = corners.filter(({ rows }) => rows.length);
-  const point = (/** @type {number} */ row, /** @type {number} */ place) => ({
-    value: [squeezed(counts[row]), squeezed(utilities[row])],
-    row,
-    label: { show: place < NAMED_A_CLASS && width >= NARROW },
-  });
-  /** An even spread of a class, after its first few. @param {number[]} rows */
-  const spread = (rows) => {
-    const step = Math.ceil(rows.length / POINTS_A_CLASS);
-    return rows.filter((_, place) => place < POINTS_A_CLASS / 4 || place % step === 0);
-  };
-  /** @param {string} name @param {(value: number) => string} format @param {number} mark */
-  const axis = (name, format, mark) => ({
-    ...valueAxis(name, (step) => format(stretched(step))),
-    interval: 1,
-    min: (/** @type {{min: number}} */ { min }) => Math.floor(Math.min(min, mark)),
-    max: (/** @type {{max: number}} */ { max }) => Math.ceil(Math.max(max, mark)),
-  });
-  const utility = columnOf(table, "utility")?.label ?? "";
-  return {
-    height: Math.min(480, width * 1.1),
-    legend: filled.map(({ color, symbol, rows }) => [color, symbol, textAt(classes[rows[0]])]),
-    option: {
-      tooltip: rowTooltip(table),
-      grid: { left: 70, right: 20, top: 12, bottom: 48 },
-      xAxis: axis("Baskets", compact.format, x),
-      yAxis: { ...axis(utility, shortAmount, y), nameGap: 52 },
-      series: filled.map(({ color, symbol, rows }, place) => ({
-        type: "scatter",
-        color,
-        symbol,
-        symbolSize: rows.length > POINTS_A_CLASS ? 6 : 9,
-        itemStyle: { opacity: 0.7 },
-        data: spread(rows).map(point),
-        label: {
-          position: "top",
-          color: INK,
-          opacity: 1,
-          width: 150,
-          overflow: "truncate",
-          textBorderColor: "#fff",
-          textBorderWidth: 3,
-          formatter: (/** @type {any} */ mark) => cellText(table.columns[0], mark.data.row),
-        },
-        labelLayout: { hideOverlap: true },
-        markLine: markLines(place ? [] : [{ xAxis: x }, { yAxis: y }]),
-      })),
-    },
-  };
-}
-
-/** @param {{xAxis?: number, yAxis?: number, name?: string}[]} lines */
-const markLines = (lines) => ({
-  silent: true,
-  symbol: "none",
-  precision: 6,
-  lineStyle: { color: INK, type: /** @type {const} */ ("dashed") },
-  label: { color: INK, formatter: "{b}" },
-  data: /** @type {any[]} */ (lines),
-});
 
 /** What a range earns, against its size. @type {Drawing} */
 function drawCurve(table, width, marks) {

@@ -36,7 +36,9 @@ function showProduct(product) {
     const rows = rowsOf(table).filter((row) =>
       productsIn(table, row).some((held) => held === product || held === category),
     );
-    if (rows.length) parts.push(element("h4", {}, table.title), ...tableView(table, rows).parts);
+    const own = rows.some((row) => productsIn(table, row).includes(product));
+    const title = own ? table.title : `${table.title}, for its category`;
+    if (rows.length) parts.push(element("h4", {}, title), ...tableView(table, rows).parts);
     else without.push(`“${table.title}”`);
   }
   if (without.length) {

@@ -1,10 +1,10 @@
 // The strongest links as small groups of products, each drawn in a ring of its own.
 
-const GROUPS = 9;
+const GROUPS = 8;
 const GROUP_SIZE = 6;
 const LINKS_READ = 120;
-const GROUP_WIDTH = 300;
-const GROUP_HEIGHT = 230;
+const GROUP_WIDTH = 420;
+const GROUP_HEIGHT = 165;
 
 /**
  * Joins the products of the best rules into groups that are small enough to read.
@@ -44,25 +44,27 @@ function drawNetwork(table, width) {
   };
   const products = groups.flatMap((group) => [...group]);
   const mostBought = Math.max(1, ...products.map((product) => figure(product, "count")));
+  const radius = width < NARROW ? 40 : 62;
   const counts = numbers(table, "count");
   const strongest = Math.max(...links.map(({ row }) => counts[row]));
 
   const nodes = groups.flatMap((group, place) =>
     [...group].map((product, seat) => {
-      const angle = (2 * Math.PI * (seat + (group.size % 2 ? 0 : 0.5))) / group.size;
-      const [x, y] = [Math.sin(angle), -Math.cos(angle)];
+      // With no seat at the top or the bottom of the ring, every name has room at its side.
+      const angle = (2 * Math.PI * (seat + 0.5)) / (group.size + (group.size % 2));
+      const [x, y] = [-Math.sin(angle), -Math.cos(angle)];
       const loses = figure(product, "utility") < 0;
       return {
         id: `${product}`,
         value: [
-          (((place % across) + 0.5) * width) / across + 72 * x,
+          (((place % across) + 0.5) * width) / across + radius * x,
           (Math.floor(place / across) + 0.5) * GROUP_HEIGHT + 56 * y,
         ],
         symbol: loses ? "diamond" : "circle",
         symbolSize:
           (loses ? 1.2 : 1) * (10 + 20 * Math.sqrt(figure(product, "count") / mostBought)),
         itemStyle: { color: loses ? ORANGE : BLUE },
-        label: { position: /** @type {"top" | "bottom"} */ (y < -0.4 ? "top" : "bottom") },
+        label: { position: /** @type {"left" | "right"} */ (x < 0 ? "left" : "right") },
       };
     }),
   );
@@ -102,9 +104,9 @@ function drawNetwork(table, width) {
         label: {
           show: true,
           color: INK,
-          fontSize: 11.5,
-          width: 124,
-          height: 28,
+          fontSize: 12,
+          width: width / across / 2 - radius - 26,
+          height: 42,
           lineHeight: 14,
           overflow: "break",
           lineOverflow: "truncate",

@@ -119,7 +119,7 @@ function showTable(place, table) {
   const rows = rowsOf(table);
   const view = tableView(table, rows);
   const tools = element("div", { class: "tools" });
-  if (rows.length > FIRST_ROWS) {
+  if (rows.length > FIRST_ROWS && !table.columns.every(holdsNumbers)) {
     const label = `Search: ${table.title}`;
     const search = element("input", { type: "search", placeholder: "Search", "aria-label": label });
     /** @type {string[] | undefined} */
