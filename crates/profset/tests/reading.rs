@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use arrow_array::types::Int8Type;
-use arrow_array::{ArrayRef, DictionaryArray, Float64Array, Int32Array, RecordBatch, StringViewArray};
+use arrow_array::{
+    ArrayRef, DictionaryArray, Float64Array, Int32Array, RecordBatch, StringViewArray,
+};
 use profset::analysis::inspect::InspectOptions;
 use profset::{Control, Input, Money, ReadOptions, Result, Share, Shop, Summary};
 use proptest::prelude::*;
@@ -39,33 +41,73 @@ fn a_frame_keeps_its_types_and_answers_for_its_columns() {
         ("width", Arc::new(Int32Array::from(vec![3, 5, 3]))),
     ]);
     let control = Control::default();
-    let shop = Shop::read(Input::Arrow(vec![frame.unwrap()]), &ReadOptions::default(), &control).unwrap();
+    let shop =
+        Shop::read(Input::Arrow(vec![frame.unwrap()]), &ReadOptions::default(), &control).unwrap();
     assert_eq!(shop.reading_notes()[1], "2 baskets, 2 items, 1 customer, units 3.");
     assert_eq!(shop.basket_groups("store", &control).unwrap().1, [Some(1), Some(0)]);
-    assert_eq!(shop.item_amounts("width", &control).unwrap(), [5, 3].map(|it| Some(Money::whole(it))));
+    assert_eq!(
+        shop.item_amounts("width", &control).unwrap(),
+        [5, 3].map(|it| Some(Money::whole(it)))
+    );
 }
 
 #[test]
 fn numbered_baskets_may_be_unsorted_and_repeat_an_item() {
     let labels = Arc::new(Int32Array::from(vec![30, 10, 20]));
     let baskets = [vec![0, 1, 0], vec![], vec![1]].into_iter().collect();
-    let summary = inspect(Input::Baskets { labels, baskets, counts: None }, &ReadOptions::default()).unwrap();
+    let summary =
+        inspect(Input::Baskets { labels, baskets, counts: None }, &ReadOptions::default()).unwrap();
     let facts = ["baskets", "items", "total_utility"].map(|key| summary.get(key).unwrap().as_f64());
     assert_eq!(facts, [3.0, 2.0, 4.0].map(Some));
 }
 
 fn soup(start: &'static str, words: &'static [&str]) -> impl Strategy<Value = String> {
-    prop::collection::vec(prop::sample::select(words), 0..40).prop_map(move |it| start.to_owned() + &it.concat())
+    prop::collection::vec(prop::sample::select(words), 0..40)
+        .prop_map(move |it| start.to_owned() + &it.concat())
 }
 
 const NUMBERS: &[&str] = &[
-    "1", "23", "0", " ", " ", "\n", "\r", ":", "-1", "-2", "-", ".", "<3>", "<", "9999999999999999999",
-    "460000000000000", "e", "@ITEM=1=a", "#", "é",
+    "1",
+    "23",
+    "0",
+    " ",
+    " ",
+    "\n",
+    "\r",
+    ":",
+    "-1",
+    "-2",
+    "-",
+    ".",
+    "<3>",
+    "<",
+    "9999999999999999999",
+    "460000000000000",
+    "e",
+    "@ITEM=1=a",
+    "#",
+    "é",
 ];
 const ARFF: &[&str] = &[
-    "@attribute b ", "@data\n", "{", "}", "'", "\"", "\\", ",", "t", "?", "0 ", "1", " ", "\n", "%", "é",
+    "@attribute b ",
+    "@data\n",
+    "{",
+    "}",
+    "'",
+    "\"",
+    "\\",
+    ",",
+    "t",
+    "?",
+    "0 ",
+    "1",
+    " ",
+    "\n",
+    "%",
+    "é",
 ];
-const TEXT: &[&str] = &["a", "b", "item", "order", "qty", ",", ",", ";", "\"", "\n", "\n", " ", "1", "0", "[", "é"];
+const TEXT: &[&str] =
+    &["a", "b", "item", "order", "qty", ",", ",", ";", "\"", "\n", "\n", " ", "1", "0", "[", "é"];
 
 proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]

@@ -32,7 +32,9 @@ fn flags_may_be_counts_and_an_empty_row_is_a_basket() {
 
 #[test]
 fn a_customer_table_becomes_attributes_with_binned_numbers() {
-    let rows = (0..8).map(|at| format!("{},{},{}\n", 20 + at * at, ["no", "yes"][at % 2], ["yes", "no"][at / 6]));
+    let rows = (0..8).map(|at| {
+        format!("{},{},{}\n", 20 + at * at, ["no", "yes"][at % 2], ["yes", "no"][at / 6])
+    });
     let file = format!("age,student,buys\n{}", rows.collect::<String>());
     let expected = json!({
         "buys=yes": 6.0, "student=no": 4.0, "student=yes": 4.0, "buys=no": 2.0,
@@ -44,7 +46,10 @@ fn a_customer_table_becomes_attributes_with_binned_numbers() {
 
 #[test]
 fn fimi_and_spmf_have_whole_numbers_as_items() {
-    assert_eq!(utilities("10 2\n2 4710011401128", ""), json!({"2": 2.0, "10": 1.0, "4710011401128": 1.0}));
+    assert_eq!(
+        utilities("10 2\n2 4710011401128", ""),
+        json!({"2": 2.0, "10": 1.0, "4710011401128": 1.0})
+    );
     assert_eq!(utilities("2 1:5:7 -2\n2:1.5:1.5\n", ""), json!({"2": 8.5, "1": -2.0}));
     let summary = inspect("1 2 -1 3 -1 -2\n1 1 -1 -2\n", "");
     assert_eq!((&summary["baskets"], &summary["customers"]), (&json!(3), &json!(2)));

@@ -33,7 +33,8 @@ fn utilities(contents: impl AsRef<[u8]>, options: &str) -> Value {
 
 #[track_caller]
 fn assert_refused(contents: impl AsRef<[u8]>, options: &str, words: &[&str]) {
-    let message = Desk::new().with("in.csv", contents).failure(&format!("inspect in.csv {options}"), 1);
+    let message =
+        Desk::new().with("in.csv", contents).failure(&format!("inspect in.csv {options}"), 1);
     assert!(words.iter().all(|word| message.contains(word)), "{message}");
 }
 
@@ -43,7 +44,8 @@ fn public_shop_files_give_their_known_figures() {
     let entries = std::fs::read_to_string(list.trim_matches('\'')).unwrap();
     for entry in serde_json::from_str::<Vec<Value>>(&entries).unwrap() {
         let input = public_data(&format!("shops/{}", entry["input"].as_str().unwrap())).unwrap();
-        let result = Desk::new().json(&format!("inspect {input} {}", entry["options"].as_str().unwrap()));
+        let result =
+            Desk::new().json(&format!("inspect {input} {}", entry["options"].as_str().unwrap()));
         for key in ["baskets", "items", "utility", "total_utility"] {
             assert!(entry[key].is_null() || entry[key] == result["summary"][key], "{input}: {key}");
         }

@@ -7,7 +7,11 @@ fn the_data_tells_a_unit_price_from_a_line_total() {
     let file = |second| format!("order,item,qty,price\n1,tea,1,2\n2,tea,3,{second}\n");
     assert_eq!(utilities(file(2), ""), json!({"tea": 8.0}));
     assert_eq!(utilities(file(6), ""), json!({"tea": 8.0}));
-    assert_refused("order,item,qty,price\n1,tea,2,4\n1,milk,3,6\n", "", &["--unit-price", "--revenue"]);
+    assert_refused(
+        "order,item,qty,price\n1,tea,2,4\n1,milk,3,6\n",
+        "",
+        &["--unit-price", "--revenue"],
+    );
     assert_refused("order,item,amount,price\n1,tea,2,4\n", "", &["--quantity \"amount\""]);
 }
 
@@ -37,7 +41,10 @@ fn a_return_cancels_its_own_basket_then_the_same_price_then_the_latest() {
     ] {
         assert_eq!(inspect(file(last), "")["total_utility"], left, "{last}");
     }
-    assert_eq!(inspect(file("5,ann,2024-01-04,tea,-1,3"), "--returns ignore")["total_utility"], 17.0);
+    assert_eq!(
+        inspect(file("5,ann,2024-01-04,tea,-1,3"), "--returns ignore")["total_utility"],
+        17.0
+    );
 }
 
 #[test]

@@ -7,7 +7,10 @@ fn desk() -> Desk {
         1,007,2024-01-01 10:00,N,2,1\n2,007,2024-02-01 18:00,S,1,1\n3,,2024-03-01 09:00,N,3,1\n";
     Desk::new()
         .with("in.csv", lines)
-        .with("goods.csv", "sku,name,category,price,cost\n1,Tea,Drinks,3,1\n2,Milk,Drinks,2,1\n3,Jam,Food,5,1\n")
+        .with(
+            "goods.csv",
+            "sku,name,category,price,cost\n1,Tea,Drinks,3,1\n2,Milk,Drinks,2,1\n3,Jam,Food,5,1\n",
+        )
         .with("people.csv", "id,segment\n7,student\n")
 }
 
@@ -23,8 +26,14 @@ fn each_option_changes_what_is_analysed() {
         ("--since 2024-01-02 --until 2024-02-01", 1, 1, 2.0),
         ("--ignore tea", 2, 2, 5.0),
     ] {
-        let summary = &desk.json(&format!("inspect in.csv --products goods.csv {options}"))["summary"];
-        let found = json!([summary["baskets"], summary["items"], summary["total_utility"], summary["utility"]]);
+        let summary =
+            &desk.json(&format!("inspect in.csv --products goods.csv {options}"))["summary"];
+        let found = json!([
+            summary["baskets"],
+            summary["items"],
+            summary["total_utility"],
+            summary["utility"]
+        ]);
         assert_eq!(found, json!([baskets, items, total, "profit"]), "{options}");
     }
     let pairs = desk.json("itemsets in.csv --virtual store --min-count 2 --containing store=N");

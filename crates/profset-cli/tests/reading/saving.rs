@@ -33,7 +33,10 @@ fn every_ordinary_way_gives_the_same_result() {
 #[test]
 fn an_inch_mark_is_a_letter() {
     let file = "order,item\n1,12\" pizza\n1,\"say \"\"hi\"\"\"\n2,14\" pizza\n";
-    assert_eq!(utilities(file, ""), json!({"12\" pizza": 1.0, "14\" pizza": 1.0, "say \"hi\"": 1.0}));
+    assert_eq!(
+        utilities(file, ""),
+        json!({"12\" pizza": 1.0, "14\" pizza": 1.0, "say \"hi\"": 1.0})
+    );
 }
 
 #[test]
@@ -62,10 +65,13 @@ fn what_is_ambiguous_is_asked() {
 
 #[test]
 fn a_folder_is_one_input_whatever_the_order_of_its_columns() {
-    let desk = Desk::new().with("a.csv", "order,item\n1,tea\n").with("b.csv", "item;order\nmilk;1\ntea;2\n");
+    let desk = Desk::new()
+        .with("a.csv", "order,item\n1,tea\n")
+        .with("b.csv", "item;order\nmilk;1\ntea;2\n");
     let summary = &desk.json("inspect .")["summary"];
     assert_eq!((&summary["baskets"], &summary["items"]), (&json!(2), &json!(2)));
-    let piped = desk.command("items -").stdin(std::fs::File::open(desk.path("a.csv")).unwrap()).output();
+    let piped =
+        desk.command("items -").stdin(std::fs::File::open(desk.path("a.csv")).unwrap()).output();
     assert_eq!(String::from_utf8(piped.unwrap().stdout).unwrap(), desk.text("items a.csv"));
 }
 

@@ -89,7 +89,16 @@ impl Joined {
         };
         let (wanted, mut rows) =
             (columns.iter().flatten().copied().collect::<Vec<_>>(), Tuples::default());
-        self.table.scan(&wanted, control, |_| (), work, |more| Ok(drop(rows.absorb(&more))))?;
+        self.table.scan(
+            &wanted,
+            control,
+            |_| (),
+            work,
+            |more| {
+                rows.absorb(&more);
+                Ok(())
+            },
+        )?;
         let (mut by_key, mut by_number, mut clashes) =
             (HashMap::default(), HashMap::default(), Vec::new());
         let has_values = |&row: &u32| rows.get(row).skip(1).any(|cell| !cell.is_missing());

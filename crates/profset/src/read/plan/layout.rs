@@ -110,7 +110,9 @@ impl Guess<'_> {
         if columns.len() > 1 {
             let (first, last) = (columns[0], columns[columns.len() - 1]);
             let is_index = self.table.columns[last].plain == "indexlevel0";
-            columns.retain(|&it| !(it == first && self.is_row_id(first) || it == last && is_index));
+            let ids = self.named(Meaning::Id);
+            let is_id = |it: usize| (it == first || ids.contains(&it)) && self.is_row_id(it);
+            columns.retain(|&it| !(is_id(it) || it == last && is_index));
         }
         let no_items = || {
             Error::Input(format!(
@@ -177,11 +179,17 @@ impl Guess<'_> {
             if values.len() * 4 >= self.sample.len * 3
                 && (is_given || values.iter().all(|it| it.fract() == 0.0))
             {
-                counts.push(column);
+                // Ages and incomes are whole numbers too, but large and never zero.
+                let is_count = values.contains(&0.0) || values.iter().all(|&value| value <= 10.0);
+                counts.extend((is_given || is_count).then_some(column));
                 binary.extend(values.iter().all(|&value| value <= 1.0).then_some(column));
                 zeros += values.iter().filter(|&&value| value == 0.0).count();
             }
         }
+        // A table that says "no" in words gives no counts.
+        let has_words = binary
+            .iter()
+            .any(|&it| self.sample.filled(it).take(5).any(|cell| number(cell, mark).is_err()));
         let has_slots =
             columns.iter().any(|&it| names::is_item_slot(&self.table.columns[it].plain))
                 && columns
@@ -190,7 +198,8 @@ impl Guess<'_> {
                 && !columns
                     .iter()
                     .any(|&it| self.sample.filled(it).any(|cell| flag(cell, mark) == Some(0.0)));
-        if is_given || !has_slots && zeros * 10 >= counts.len() * self.sample.len * 3 {
+        if is_given || !has_slots && !has_words && zeros * 10 >= counts.len() * self.sample.len * 3
+        {
             counts
         } else {
             binary
@@ -207,7 +216,7 @@ impl Guess<'_> {
             blanks * 5 > cells[0].len() && cells[0].iter().all(|cell| !cell.is_missing());
         let is_numbered = columns.iter().all(|&it| table.columns[it].plain.parse::<u32>().is_ok());
         let is_number = |cell: &Cell| {
-            number(*cell, Some(DecimalMark::Point)).is_ok_and(|it| !(it.fract() > 0.0))
+            number(*cell, Some(DecimalMark::Point)).is_ok_and(|it| it.is_nan() || it.fract() == 0.0)
         };
         let is_whole_numbers = cells.iter().flatten().all(is_number);
         let is_unnamed = !table.is_named() || is_numbered;

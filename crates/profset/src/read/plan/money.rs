@@ -91,6 +91,10 @@ impl Guess<'_> {
         if self.roles.has(Role::UnitPrice) && !self.roles.has(Role::Profit) {
             self.find_discount(mark);
         }
+        if self.roles.has(Role::UnitPrice) && !self.roles.has(Role::Quantity) {
+            self.notes
+                .push("Each line counts as one unit; --quantity names a column of units.".into());
+        }
         self.doubt_given(mark);
         Ok(())
     }

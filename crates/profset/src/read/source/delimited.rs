@@ -164,6 +164,10 @@ fn sniff(head: &[u8]) -> u8 {
     if let Some(&[separator, b'\r' | b'\n', ..]) = head.strip_prefix(b"sep=") {
         return separator;
     }
+    // Each line is one list, as programs print them; the unit separator never splits it.
+    if head.starts_with(b"['") || head.starts_with(b"[\"") || head.starts_with(b"{'") {
+        return 0x1f;
+    }
     let count = |byte: &u8| memchr::memchr_iter(*byte, head).count();
     let present: Vec<u8> = b",|;\t".iter().copied().filter(|byte| count(byte) > 0).collect();
     match present[..] {

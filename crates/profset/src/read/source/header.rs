@@ -37,7 +37,14 @@ pub(crate) fn find(head: &Grid, options: &ReadOptions) -> Option<Header> {
             Some(best) if known(best) >= 2 => (best, true),
             _ => {
                 let at = first + title_rows(head, &rows[first..]);
-                (at, is_header(head, &rows[at..], known(at) > 0))
+                let is_header = |at| is_header(head, &rows[at..], known(at) > 0);
+                // Names of groups of columns, or a title, leave gaps in a row as wide as the header.
+                let is_group_row = rows.get(at + 2).is_some()
+                    && rows[at].len() == rows[at + 1].len()
+                    && head.filled(&rows[at]).count() < head.filled(&rows[at + 1]).count()
+                    && !head.filled(&rows[at + 1]).any(is_value)
+                    && !recurs(head, head.filled(&rows[at]), &rows[at + 1..]);
+                if is_group_row && is_header(at + 1) { (at + 1, true) } else { (at, is_header(at)) }
             }
         },
     };
@@ -118,7 +125,8 @@ fn is_header(head: &Grid, rows: &[Row], has_known_name: bool) -> bool {
         return true;
     }
     // Padded baskets have no header, and their items wander between the columns.
-    let rows = below.iter().filter(|row| head.filled(row).next().is_some());
+    let has_data = |row: &&Row| head.filled(row).next().is_some_and(|it| it != Cell::Text(b"```"));
+    let rows = below.iter().filter(has_data);
     let columns: Vec<Vec<_>> = (0..first.len().min(50) as u32)
         .map(|place| rows.clone().map(|row| head.cell(row, place)).collect())
         .collect();

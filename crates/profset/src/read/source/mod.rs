@@ -149,9 +149,9 @@ pub(crate) fn files(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
             return Err(Error::Input(format!("the folder {} holds no data file", path.display())));
         }
     }
-    let mut seen = foldhash::HashSet::default();
-    let is_new = |file: &&PathBuf| seen.insert(file.canonicalize().unwrap_or((*file).clone()));
-    match files.iter().skip_while(is_new).next() {
+    let mut seen = foldhash::HashSet::<PathBuf>::default();
+    let mut is_new = |file: &&PathBuf| seen.insert(file.canonicalize().unwrap_or((*file).clone()));
+    match files.iter().find(|file| !is_new(file)) {
         Some(twice) => {
             Err(Error::Input(format!("{} is given twice; name it once", twice.display())))
         }
