@@ -161,7 +161,8 @@ proptest! {
         let expected: std::collections::BTreeSet<_> = records.map(|it| it.unwrap()[1].to_owned()).collect();
 
         let control = Control::default();
-        let shop = Shop::read(Input::Paths(vec![file.path().into()]), &ReadOptions::default(), &control).unwrap();
+        let options = ReadOptions { layout: Some(profset::read::Layout::Lines), ..ReadOptions::default() };
+        let shop = Shop::read(Input::Paths(vec![file.path().into()]), &options, &control).unwrap();
         let table = shop.run(&profset::analysis::items::ItemsOptions::default(), &control).unwrap();
         let found = table.records().map(|row| row["item"].as_str().unwrap().to_owned()).collect();
         prop_assert_eq!(expected, found);

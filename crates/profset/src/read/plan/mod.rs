@@ -217,8 +217,13 @@ impl Guess<'_> {
     /// Two columns of unknown names, of which the first comes in runs, are a basket and an item.
     fn find_pair(&mut self) -> bool {
         let &[basket, item] = self.usable else { return false };
-        let is_pair =
-            !self.roles.has(Role::Item) && !self.roles.uses(item) && self.comes_in_runs(basket);
+        let is_pair = !self.roles.has(Role::Item)
+            && !self.roles.uses(item)
+            && self.comes_in_runs(basket)
+            && !self
+                .sample
+                .filled(item)
+                .any(|cell| super::values::flag(cell, None) == Some(0.0) && self.table.is_named());
         if is_pair {
             if !self.roles.uses(basket) {
                 self.roles.set(Role::Basket, basket, "its values come in runs");
