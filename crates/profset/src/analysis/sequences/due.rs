@@ -64,7 +64,7 @@ pub(super) fn list(
     }
     rows.put(batch(all)?, options)?;
 
-    let today = cell_text(&dates("", [now]).1, 0);
+    let today = date_text(now);
     summary.set("as_of", &*today).set("sequences", found.len());
     summary.note(format!(
         "{} due as of {today}, the last day of the data, for {}. A customer is listed until nine \
@@ -85,6 +85,11 @@ fn frequent(layout: &Layout<'_>, query: &Query, control: &Control) -> Result<Vec
         )));
     }
     lists::first_found(&search, MAX_SEQUENCES, control)
+}
+
+/// The day of a time, as `2024-03-31`.
+pub(crate) fn date_text(time: Time) -> String {
+    cell_text(&dates("", [time]).1, 0)
 }
 
 fn dates(name: &str, times: impl IntoIterator<Item = Time>) -> Column {

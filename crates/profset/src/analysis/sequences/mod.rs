@@ -8,6 +8,7 @@ mod span;
 use clap::ValueEnum;
 use profset_core::sequences::{Histories, Query, Search, Timing};
 
+pub(crate) use due::date_text;
 pub(crate) use span::DAY;
 pub use span::Span;
 

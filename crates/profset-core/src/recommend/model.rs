@@ -1,0 +1,176 @@
+//! What each item says about the others.
+
+use rayon::prelude::*;
+
+use super::{Recency, knob};
+use crate::chance::Chance;
+use crate::{Baskets, Control, Item, Lists, NO_TIME, Result};
+
+use std::sync::LazyLock;
+macro_rules! knobs { ($($n:ident = $v:expr;)*) => {$(pub(super) static $n: LazyLock<f64> = LazyLock::new(|| knob(stringify!($n), $v));)*} }
+knobs! { SHRINK = 30.0; SHARP = 1.5; RARITY = 0.2; PRIOR = 2.0; BETA = 0.5; DOUBT = 5.0; KAPPA = 4.0; LINKS = 200.0; }
+
+/// A larger basket says next to nothing about any pair, at great cost. It adds only to popularity.
+const LARGEST_BASKET: usize = 2000;
+
+/// The commonest items, whose popularity a cart can speak against.
+const CHECKED: usize = 50;
+
+/// What an item in the cart says about another.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Link {
+    pub item: Item,
+    /// A vote for it or, if negative, the share of its popularity that does not apply.
+    pub weight: f32,
+    /// The baskets that hold both.
+    pub together: u32,
+}
+
+/// What has been learnt from a shop's baskets.
+#[derive(Debug)]
+pub struct Model {
+    pub(super) links: Lists<Link>,
+    /// The vote of each item's popularity. It is zero for those that are never offered.
+    pub(super) priors: Vec<f32>,
+    pub(super) prior_sum: f32,
+    /// The mean utility of a line of each item.
+    pub(super) utilities: Vec<f32>,
+    /// The items on offer, by their prior and by that times their utility.
+    pub(super) orders: [Vec<Item>; 2],
+    pub(super) recency: Recency,
+}
+
+impl Model {
+    /// Learns from `baskets`, `without` some items. If times are `dates`, recent baskets count more.
+    pub fn new(
+        baskets: &Baskets,
+        without: &[Item],
+        dates: bool,
+        control: &Control,
+    ) -> Result<Self> {
+        let (items, counts) = (baskets.item_count(), baskets.item_counts());
+        control.require_memory(baskets.line_count() as u64 * 12, "learning what to offer")?;
+        let now = baskets.times().and_then(|times| times.iter().copied().max());
+        let recency = Recency { now: now.filter(|&now| dates && now != NO_TIME) };
+        let mut takes_part = vec![true; items];
+        without.iter().for_each(|&item| takes_part[item as usize] = false);
+        let is_offered = |item: usize| takes_part[item] && item < baskets.product_count();
+
+        let sums = Sums::new(baskets, recency);
+        let share = |item: usize| if is_offered(item) { sums.held[item] / sums.all } else { 0.0 };
+        let priors: Vec<f32> =
+            (0..items).map(|item| (*PRIOR * share(item).powf(*SHARP - *RARITY)) as f32).collect();
+        let means = baskets.item_utilities().into_iter().zip(counts);
+        let utilities: Vec<_> =
+            means.map(|(sum, &count)| (sum.to_f64() / f64::from(count.max(1))) as f32).collect();
+        let order = |worth: &dyn Fn(usize) -> f32| {
+            let mut order: Vec<_> =
+                (0..items as Item).filter(|&i| priors[i as usize] > 0.0).collect();
+            order.sort_by(|&a, &b| worth(b as usize).total_cmp(&worth(a as usize)));
+            order
+        };
+        let orders = [order(&|item| priors[item]), order(&|item| priors[item] * utilities[item])];
+
+        let rarity = |item| if share(item) > 0.0 { share(item).powf(-*RARITY) } else { 0.0 };
+        let learner = Learner {
+            chance: Chance::new(baskets),
+            rarities: (0..items).map(rarity).collect(),
+            commonest: &orders[0][..orders[0].len().min(CHECKED)],
+            sums: &sums,
+        };
+        learner.chance.occurrences();
+        control.begin("learning what to offer", items as u64);
+        let scratch = || (vec![(0.0, 0); items], Vec::new());
+        let links = (0..items).into_par_iter().map_init(scratch, |(shared, room), item| {
+            control.advance(1)?;
+            Ok(if takes_part[item] { learner.links(item, shared, room) } else { Vec::new() })
+        });
+        let links = links.collect::<Result<Vec<_>>>()?.into_iter().collect();
+        let prior_sum = priors.iter().map(|&prior| f64::from(prior)).sum::<f64>() as f32;
+        Ok(Self { links, priors, prior_sum, utilities, orders, recency })
+    }
+}
+
+/// Weighted counts. Small and recent baskets weigh more, and the average line weighs one.
+struct Sums {
+    weights: Vec<f32>,
+    all: f64,
+    /// For each item, its baskets, and the other lines in them.
+    held: Vec<f64>,
+    beside: Vec<f64>,
+    all_beside: f64,
+}
+
+impl Sums {
+    fn new(baskets: &Baskets, recency: Recency) -> Self {
+        let size = |basket: usize| baskets.items(basket).len() as f64;
+        let time = |basket: usize| baskets.times().map_or(NO_TIME, |times| times[basket]);
+        let weight = |basket| recency.weight(time(basket)) / size(basket).max(1.0).powf(*BETA);
+        let mut weights: Vec<_> = (0..baskets.len()).map(|basket| weight(basket) as f32).collect();
+        let lines: f64 = (0..baskets.len()).map(|b| f64::from(weights[b]) * size(b)).sum();
+        let scale = if lines > 0.0 { (baskets.line_count() as f64 / lines) as f32 } else { 1.0 };
+        weights.iter_mut().for_each(|weight| *weight *= scale);
+
+        let (mut held, mut beside) =
+            (vec![0.0; baskets.item_count()], vec![0.0; baskets.item_count()]);
+        for (items, &weight) in baskets.lists().iter().zip(&weights) {
+            let others = if items.len() > LARGEST_BASKET { 0.0 } else { items.len() as f64 - 1.0 };
+            for &item in items {
+                held[item as usize] += f64::from(weight);
+                beside[item as usize] += f64::from(weight) * others;
+            }
+        }
+        let all =
+            weights.iter().map(|&weight| f64::from(weight)).sum::<f64>().max(f64::MIN_POSITIVE);
+        Self { weights, all, all_beside: beside.iter().sum(), held, beside }
+    }
+}
+
+struct Learner<'a> {
+    chance: Chance<'a>,
+    sums: &'a Sums,
+    /// What a vote for each item is multiplied by, so that popular items do not win them all.
+    rarities: Vec<f64>,
+    commonest: &'a [Item],
+}
+
+impl Learner<'_> {
+    /// `shared` is the weight and number of the baskets shared with each item, zero between uses.
+    fn links(&self, from: usize, shared: &mut [(f32, u32)], met: &mut Vec<Item>) -> Vec<Link> {
+        let Sums { weights, held, beside, all_beside, .. } = self.sums;
+        met.clear();
+        for &basket in self.chance.occurrences().of(from as Item) {
+            let items = self.chance.baskets().items(basket as usize);
+            for &item in if items.len() > LARGEST_BASKET { &[] } else { items } {
+                let (weight, count) = &mut shared[item as usize];
+                if *count == 0 {
+                    met.push(item);
+                }
+                (*weight, *count) = (*weight + weights[basket as usize], *count + 1);
+            }
+        }
+        let expected = |item: Item| beside[from] * beside[item as usize] / all_beside;
+        let excess = |item: Item| f64::from(shared[item as usize].0) - expected(item);
+        let link = |item: Item, weight: f64| Link {
+            item,
+            weight: weight as f32,
+            together: shared[item as usize].1,
+        };
+        let others = met.iter().filter(|&&item| item as usize != from && excess(item) > 0.0);
+        let votes = others.map(|&item| {
+            let gain = excess(item) / (held[from] + *SHRINK);
+            link(item, gain.powf(*SHARP) * self.rarities[item as usize])
+        });
+        let mut links: Vec<_> = votes.filter(|link| link.weight > 0.0).collect();
+        let most = *LINKS as usize;
+        if links.len() > most {
+            links.select_nth_unstable_by(most, |a, b| b.weight.total_cmp(&a.weight));
+            links.truncate(most);
+        }
+        let against = self.commonest.iter().map(|&i| link(i, excess(i) / (expected(i) + *DOUBT)));
+        links.extend(against.filter(|link| link.weight < -0.1));
+        links.shrink_to_fit();
+        met.iter().for_each(|&item| shared[item as usize] = (0.0, 0));
+        links
+    }
+}
