@@ -1,11 +1,19 @@
 //! Scoring and ranking offers.
 
 use super::Model;
-use super::model::KAPPA;
 use crate::{Baskets, Item, NO_TIME};
 
 /// The most items of a customer's history that vote.
 const VOTERS: usize = 100;
+
+/// The say of an item in all of a customer's baskets, where an item in a cart has 1.
+const SAY: f32 = 0.1;
+
+/// Added to the weight of each of a customer's visits, because habits outlast fashions.
+const STEADY: f64 = 6.0;
+
+/// Visits of their usual size that the votes fill, on top of a customer's own.
+const IMAGINED_VISITS: f32 = 4.0;
 
 /// What puts one offer before another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -108,7 +116,7 @@ impl<'a> Adviser<'a> {
         let (mut visits, mut lines) = (0.0, 0);
         for &basket in own {
             let time = baskets.times().map_or(NO_TIME, |times| times[basket as usize]);
-            let weight = self.model.recency.weight(time) as f32;
+            let weight = ((self.model.recency.weight(time) + STEADY) / (1.0 + STEADY)) as f32;
             for &item in baskets.items(basket as usize) {
                 let standing = self.touch(item);
                 (standing.bought, standing.own) = (standing.bought + 1, standing.own + weight);
@@ -116,16 +124,14 @@ impl<'a> Adviser<'a> {
             }
             visits += weight;
         }
-        let voter = |&item: &Item| (item, self.standings[item as usize].own / visits);
+        let voter = |&item: &Item| (item, self.standings[item as usize].own / visits * SAY);
         self.voters.extend(self.touched.iter().map(voter));
         self.voters.sort_by(|a, b| b.1.total_cmp(&a.1));
         self.voters.truncate(VOTERS);
         self.vote();
-        // As if they had made a few more visits of their usual size, filled by the votes.
-        let borrowed = *KAPPA as f32;
         let per_vote = lines as f32 / own.len().max(1) as f32 / self.total_votes(Novelty::All);
         self.best(wanted, novelty, |votes, own| {
-            (own + borrowed * (votes * per_vote).min(1.0)) / (visits + borrowed)
+            (own + IMAGINED_VISITS * (votes * per_vote).min(1.0)) / (visits + IMAGINED_VISITS)
         })
     }
 

@@ -42,7 +42,3 @@ impl Recency {
         }
     }
 }
-
-pub(crate) fn knob(name: &str, usual: f64) -> f64 {
-    std::env::var(name).ok().and_then(|v| v.parse().ok()).unwrap_or(usual)
-}

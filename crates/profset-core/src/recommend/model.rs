@@ -2,13 +2,27 @@
 
 use rayon::prelude::*;
 
-use super::{Recency, knob};
+use super::Recency;
 use crate::chance::Chance;
 use crate::{Baskets, Control, Item, Lists, NO_TIME, Result};
 
-use std::sync::LazyLock;
-macro_rules! knobs { ($($n:ident = $v:expr;)*) => {$(pub(super) static $n: LazyLock<f64> = LazyLock::new(|| knob(stringify!($n), $v));)*} }
-knobs! { SHRINK = 30.0; SHARP = 1.5; RARITY = 0.2; PRIOR = 2.0; BETA = 0.5; DOUBT = 5.0; KAPPA = 4.0; LINKS = 200.0; }
+/// A basket weighs its size to this power less, because in a large one any two items may meet.
+const SIZE_POWER: f64 = 0.5;
+
+/// Imagined baskets without any partner, so that a rare item's few do not count for much.
+const SHRINK: f64 = 30.0;
+
+/// Votes are raised to this power, so that one strong rule outweighs many faint ones.
+const SHARPNESS: f64 = 1.7;
+
+/// Votes are divided by popularity to this power, so that popular items do not win them all.
+const RARITY: f64 = 0.25;
+
+/// The weight of popularity's own vote.
+const PRIOR: f64 = 1.5;
+
+/// The most items that one item votes for.
+const LINKS: usize = 200;
 
 /// A larger basket says next to nothing about any pair, at great cost. It adds only to popularity.
 const LARGEST_BASKET: usize = 2000;
@@ -59,7 +73,7 @@ impl Model {
         let sums = Sums::new(baskets, recency);
         let share = |item: usize| if is_offered(item) { sums.held[item] / sums.all } else { 0.0 };
         let priors: Vec<f32> =
-            (0..items).map(|item| (*PRIOR * share(item).powf(*SHARP - *RARITY)) as f32).collect();
+            (0..items).map(|item| (PRIOR * share(item).powf(SHARPNESS - RARITY)) as f32).collect();
         let means = baskets.item_utilities().into_iter().zip(counts);
         let utilities: Vec<_> =
             means.map(|(sum, &count)| (sum.to_f64() / f64::from(count.max(1))) as f32).collect();
@@ -71,7 +85,7 @@ impl Model {
         };
         let orders = [order(&|item| priors[item]), order(&|item| priors[item] * utilities[item])];
 
-        let rarity = |item| if share(item) > 0.0 { share(item).powf(-*RARITY) } else { 0.0 };
+        let rarity = |item| if share(item) > 0.0 { share(item).powf(-RARITY) } else { 0.0 };
         let learner = Learner {
             chance: Chance::new(baskets),
             rarities: (0..items).map(rarity).collect(),
@@ -105,7 +119,7 @@ impl Sums {
     fn new(baskets: &Baskets, recency: Recency) -> Self {
         let size = |basket: usize| baskets.items(basket).len() as f64;
         let time = |basket: usize| baskets.times().map_or(NO_TIME, |times| times[basket]);
-        let weight = |basket| recency.weight(time(basket)) / size(basket).max(1.0).powf(*BETA);
+        let weight = |basket| recency.weight(time(basket)) / size(basket).max(1.0).powf(SIZE_POWER);
         let mut weights: Vec<_> = (0..baskets.len()).map(|basket| weight(basket) as f32).collect();
         let lines: f64 = (0..baskets.len()).map(|b| f64::from(weights[b]) * size(b)).sum();
         let scale = if lines > 0.0 { (baskets.line_count() as f64 / lines) as f32 } else { 1.0 };
@@ -129,7 +143,7 @@ impl Sums {
 struct Learner<'a> {
     chance: Chance<'a>,
     sums: &'a Sums,
-    /// What a vote for each item is multiplied by, so that popular items do not win them all.
+    /// What a vote for each item is multiplied by.
     rarities: Vec<f64>,
     commonest: &'a [Item],
 }
@@ -137,7 +151,9 @@ struct Learner<'a> {
 impl Learner<'_> {
     /// `shared` is the weight and number of the baskets shared with each item, zero between uses.
     fn links(&self, from: usize, shared: &mut [(f32, u32)], met: &mut Vec<Item>) -> Vec<Link> {
-        let Sums { weights, held, beside, all_beside, .. } = self.sums;
+        let Sums { weights, all, held, beside, all_beside } = self.sums;
+        // A tiny shop has no item with enough baskets to outweigh the usual caution.
+        let shrink = SHRINK.min(all / 50.0);
         met.clear();
         for &basket in self.chance.occurrences().of(from as Item) {
             let items = self.chance.baskets().items(basket as usize);
@@ -158,16 +174,19 @@ impl Learner<'_> {
         };
         let others = met.iter().filter(|&&item| item as usize != from && excess(item) > 0.0);
         let votes = others.map(|&item| {
-            let gain = excess(item) / (held[from] + *SHRINK);
-            link(item, gain.powf(*SHARP) * self.rarities[item as usize])
+            let gain = excess(item) / (held[from] + shrink);
+            link(item, gain.powf(SHARPNESS) * self.rarities[item as usize])
         });
         let mut links: Vec<_> = votes.filter(|link| link.weight > 0.0).collect();
-        let most = *LINKS as usize;
-        if links.len() > most {
-            links.select_nth_unstable_by(most, |a, b| b.weight.total_cmp(&a.weight));
-            links.truncate(most);
+        if links.len() > LINKS {
+            links.select_nth_unstable_by(LINKS, |a, b| b.weight.total_cmp(&a.weight));
+            links.truncate(LINKS);
         }
-        let against = self.commonest.iter().map(|&i| link(i, excess(i) / (expected(i) + *DOUBT)));
+        let against = self.commonest.iter().map(|&item| {
+            // An item that is only ever bought alone is expected nowhere, however popular it is.
+            let expected = expected(item).max(0.5 * held[from] * held[item as usize] / all);
+            link(item, (f64::from(shared[item as usize].0) - expected) / (expected + shrink / 6.0))
+        });
         links.extend(against.filter(|link| link.weight < -0.1));
         links.shrink_to_fit();
         met.iter().for_each(|&item| shared[item as usize] = (0.0, 0));

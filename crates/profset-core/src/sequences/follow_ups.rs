@@ -7,17 +7,15 @@
 use rayon::prelude::*;
 use statrs::distribution::{Binomial, DiscreteCDF};
 
+use super::popularity::{Exposure, Popularity, Shopping};
 use super::timing::End;
 use super::{Histories, Pattern, Query};
 use crate::chance::{ERROR_RATE, Level};
 use crate::itemsets::threshold_within;
-use crate::{Control, Item, NOBODY, Result, Time};
+use crate::{Control, Item, NOBODY, Result};
 
 /// Fewer customers than this cannot pass the test of order.
 const LEAST_COUNT: u32 = 5;
-
-/// Popularity is taken in this many periods, so that a season is not mistaken for a follow-up.
-const PERIODS: usize = 16;
 
 /// The lines that the search may read: this many, or so many times all lines if that is more.
 const BUDGET: u64 = 400_000_000;
@@ -81,7 +79,7 @@ pub fn follow_ups(
         control.advance(1).map(|()| judge.above_popularity(first, seen))
     });
     let mut pairs: Vec<_> = found.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect();
-    // The level is that of all pairs, so that naming an item only narrows the list.
+    // The level comes from all pairs, so that naming an item only narrows the list.
     let level = ERROR_RATE / pairs.len() as f64;
     pairs.retain(|pair| {
         pair.order_p <= level && query.containing.iter().all(|item| pair.items.contains(item))
@@ -114,42 +112,6 @@ fn affordable_count(histories: &Histories, floor: u32, control: &Control) -> Res
     Ok(threshold_within(floor, highest, fits)?.unwrap_or(floor))
 }
 
-/// Each item's share of the lines in each period.
-struct Popularity {
-    /// Where each period but the first begins. They have about as many visits each.
-    bounds: Vec<Time>,
-    shares: Vec<[f32; PERIODS]>,
-}
-
-impl Popularity {
-    fn new(histories: &Histories) -> Self {
-        let times = histories.times();
-        let mut sample: Vec<Time> = times.iter().copied().step_by(times.len() / 9973 + 1).collect();
-        sample.sort_unstable();
-        let bounds = (1..PERIODS).filter_map(|period| sample.get(period * sample.len() / PERIODS));
-        let mut popularity = Self { bounds: bounds.copied().collect(), shares: Vec::new() };
-        let mut lines = vec![[0u32; PERIODS]; histories.item_counts().len()];
-        let mut totals = [0; PERIODS];
-        for (_, history) in histories.iter() {
-            for (visit, &time) in (0..).zip(history.times) {
-                let period = popularity.period(time);
-                totals[period] += history.items(visit).len();
-                history.items(visit).iter().for_each(|&item| lines[item as usize][period] += 1);
-            }
-        }
-        let shares = |own: [u32; PERIODS]| {
-            std::array::from_fn(|period| own[period] as f32 / totals[period].max(1) as f32)
-        };
-        popularity.shares = lines.into_iter().map(shares).collect();
-        popularity
-    }
-
-    #[inline]
-    fn period(&self, time: Time) -> usize {
-        self.bounds.partition_point(|&bound| bound <= time)
-    }
-}
-
 /// How the buyers of a first item bought another: after it, before it, and both.
 #[derive(Clone, Copy)]
 struct Seen {
@@ -175,23 +137,21 @@ struct Judge<'a> {
 impl Judge<'_> {
     /// The items that follow `first` significantly more often than their popularity predicts.
     fn above_popularity(&self, first: Item, seen: &mut [Seen]) -> Vec<FollowUp> {
-        let (timing, buyers) = (self.query.timing, self.histories.buyers(first));
-        let (mut ends, mut touched, mut later_lines) = (Vec::new(), Vec::new(), Vec::new());
-        let mut by_period = [0u64; PERIODS];
-        for &customer in buyers {
+        let (timing, popularity) = (self.query.timing, &self.popularity);
+        let (mut ends, mut touched) = (Vec::new(), Vec::new());
+        let (mut later, mut earlier) = (Shopping::default(), Shopping::default());
+        for &customer in self.histories.buyers(first) {
             let history = self.histories.of(customer);
-            let (last, mut lines) = (history.len() - 1, 0);
+            let last = history.len() - 1;
             if last == 0 {
                 continue;
             }
             ends.clear();
             ends.extend((0..=last).filter(|&visit| history.holds(visit, &[first])));
+            let period = |visit: u32| popularity.period(history.times[visit as usize]);
             timing.after(history.times, ends.iter().map(|&visit| End::at(visit)), |next, _| {
-                let items = history.items(next.visit);
-                lines += items.len() as u32;
-                let period = self.popularity.period(history.times[next.visit as usize]);
-                by_period[period] += items.len() as u64;
-                for &item in items {
+                later.add(history.items(next.visit).len(), period(next.visit));
+                for &item in history.items(next.visit) {
                     let seen = &mut seen[item as usize];
                     seen.after += u32::from(seen.last[0] != customer);
                     seen.last[0] = customer;
@@ -199,8 +159,8 @@ impl Judge<'_> {
             });
             let backwards = ends.iter().rev().map(|&visit| End::at(last - visit));
             timing.before(history.times, backwards, |next, _| {
-                let items = history.items(last - next.visit);
-                for &item in items {
+                earlier.add(history.items(last - next.visit).len(), period(last - next.visit));
+                for &item in history.items(last - next.visit) {
                     let seen = &mut seen[item as usize];
                     let is_new = seen.last[1] != customer;
                     seen.before += u32::from(is_new);
@@ -208,7 +168,8 @@ impl Judge<'_> {
                     seen.last[1] = customer;
                 }
             });
-            later_lines.push(lines);
+            later.end_customer();
+            earlier.end_customer();
             if touched.len() < seen.len() {
                 touched.extend_from_slice(history.lines());
             }
@@ -217,60 +178,26 @@ impl Judge<'_> {
             touched = (0..seen.len() as Item).collect();
         }
 
-        let exposure = Exposure::new(later_lines, by_period);
+        let [later, earlier] = [later, earlier].map(Exposure::new);
         let judged = touched.into_iter().filter_map(|then| {
             let Seen { after, before, both, .. } =
                 std::mem::replace(&mut seen[then as usize], Seen::NEVER);
             if after < self.query.min_count || then == first || then as usize >= self.products {
                 return None;
             }
-            let share = exposure.share(&self.popularity.shares[then as usize]);
-            let expected = Some(exposure.least_expected(share))
+            let share = later.share(popularity, then);
+            let expected = Some(later.least_expected(share))
                 .filter(|&least| self.level.is_above(after, least))
-                .map(|_| exposure.expected(share))
+                .map(|_| later.expected(share))
                 .filter(|&expected| self.level.is_above(after, expected))?;
-            let one_way = Binomial::new(0.5, (after + before - 2 * both).into()).ok()?;
+            // A new or seasonal item comes later for everyone, which tilts the odds of the order.
+            let backwards = earlier.expected(earlier.share(popularity, then));
+            let other_way = (backwards / (expected + backwards)).min(0.5);
+            let one_way = Binomial::new(other_way, (after + before - 2 * both).into()).ok()?;
             let order_p = if after > before { one_way.cdf((before - both).into()) } else { 1.0 };
             let expected = expected.max(before.into());
             Some(FollowUp { items: [first, then], count: after, expected, order_p })
         });
         judged.collect()
-    }
-}
-
-/// How much the buyers of an item went on to buy, and when.
-struct Exposure {
-    /// Each number of later lines, with the customers who have it.
-    customers: Vec<(f64, f64)>,
-    /// The sum of those numbers, and of their squares.
-    moments: [f64; 2],
-    periods: [f64; PERIODS],
-}
-
-impl Exposure {
-    fn new(mut lines: Vec<u32>, by_period: [u64; PERIODS]) -> Self {
-        lines.sort_unstable();
-        let runs = lines.chunk_by(|a, b| a == b).map(|run| (f64::from(run[0]), run.len() as f64));
-        let customers: Vec<_> = runs.collect();
-        let moments: [f64; 2] =
-            [1, 2].map(|power| customers.iter().map(|c| c.0.powi(power) * c.1).sum());
-        let periods = by_period.map(|lines| lines as f64 / moments[0]);
-        Self { customers, moments, periods }
-    }
-
-    /// An item's share of all lines, at the times when these customers shopped.
-    fn share(&self, shares: &[f32; PERIODS]) -> f64 {
-        self.periods.iter().zip(shares).map(|(weight, &share)| weight * f64::from(share)).sum()
-    }
-
-    /// The customers who would buy an item of this share by chance.
-    fn expected(&self, share: f64) -> f64 {
-        let missed = (-share.min(1.0)).ln_1p().max(f64::MIN);
-        self.customers.iter().map(|(lines, customers)| -(missed * lines).exp_m1() * customers).sum()
-    }
-
-    /// No more than [`expected`](Self::expected), and much quicker.
-    fn least_expected(&self, share: f64) -> f64 {
-        share * self.moments[0] / (1.0 + share * self.moments[1] / self.moments[0])
     }
 }

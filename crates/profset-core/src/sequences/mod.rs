@@ -10,6 +10,7 @@ mod occurrences;
 #[cfg(feature = "oracles")]
 pub mod oracle;
 mod pattern;
+mod popularity;
 mod search;
 mod suffixes;
 mod tally;

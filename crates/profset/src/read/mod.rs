@@ -21,9 +21,12 @@ use arrow_array::{ArrayRef, RecordBatch};
 pub use profset_core::Lists;
 
 pub(crate) use joins::open as open_table;
+pub(crate) use lines::moment;
 pub(crate) use options::word;
 pub use options::{DateOrder, DecimalMark, Layout, Level, ReadOptions, Returns, Unit};
 pub(crate) use origin::Origin;
+pub(crate) use source::Document;
+pub(crate) use values::date::{DAY, Numbers};
 
 use crate::shop::Choice;
 use crate::{Control, Error, Money, Result, Shop};

@@ -53,6 +53,7 @@ impl Shop {
             catalog: Catalog { ids, names: None, categories: None, quantities, fees },
             customers: self.customers.clone(),
             reading: Reading { suspects, is_by_category: true, ..self.reading.clone() },
+            recommender: Default::default(),
             ..*self
         }))
     }

@@ -45,4 +45,5 @@ pub struct Shop {
     /// Whether the baskets' times are dates, rather than absent or the steps of a sequence.
     pub(crate) dated: bool,
     pub(crate) reading: Reading,
+    pub(crate) recommender: crate::analysis::recommend::Cache,
 }

@@ -8,12 +8,11 @@ use profset_core::compare::{Difference, Groups};
 use profset_core::{Item, Lists, NO_TIME, Time};
 use serde_json::json;
 
-use crate::analysis::sequences::{DAY, date_text};
-use crate::read::date_span;
-use crate::shop::find_label;
+use crate::analysis::sequences::date_text;
+use crate::read::{DAY, Numbers, moment};
 use crate::table::cell_text;
 use crate::table::columns::{self, Column};
-use crate::text::{counted, thousands};
+use crate::text::{counted, did_you_mean, folded, thousands};
 use crate::{Control, Error, Money, Result, Shop, Summary};
 
 /// Side `a` is what side `b` is measured against.
@@ -40,7 +39,16 @@ impl<'a> Sides<'a> {
                 counted(labels.len(), "value")
             )));
         }
-        let find = |label: &String| find_label(column, label, &[Some(&labels)]);
+        let (all, name) = (0..labels.len() as u32, |value| cell_text(&labels, value as usize));
+        let find = |label: &String| {
+            let exact = all.clone().find(|&value| name(value) == *label);
+            exact
+                .or_else(|| all.clone().find(|&value| folded(&name(value)) == folded(label)))
+                .ok_or_else(|| {
+                    let hint = did_you_mean(label, all.clone().map(name));
+                    Error::Input(format!("--group: no basket has {label:?} as its {column}{hint}"))
+                })
+        };
         let (a, b) = match named.iter().map(find).collect::<Result<Vec<_>>>()?[..] {
             [] => {
                 let [a, b] = two_commonest(&labels, &values);
@@ -65,7 +73,6 @@ impl<'a> Sides<'a> {
             (blank > 0)
                 .then(|| format!("Left out for a blank {column}: {}.", counted(blank, "basket"))),
         );
-        let name = |value: u32| cell_text(&labels, value as usize);
         let sides = Self { shop, units: groups.sizes().map(f64::from), groups };
         sides.describe([a.map_or("the rest".into(), name), name(b)], "basket", summary);
         Ok(sides)
@@ -82,7 +89,8 @@ impl<'a> Sides<'a> {
             Error::Input("--during needs a date column; name it with --time".into())
         })?;
         let (start, end) = range.split_once("..").ok_or_else(usage)?;
-        let read = |text: &str| date_span("--during", text.trim(), shop.reading.date_order);
+        let read =
+            |text: &str| moment("--during", text.trim(), Numbers::Dates, shop.reading.date_order);
         let (start, end) = (read(start)?.0, read(end)?.1);
         if start > end {
             return Err(usage());

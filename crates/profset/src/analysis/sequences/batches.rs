@@ -7,8 +7,9 @@ use arrow_array::RecordBatch;
 use arrow_buffer::{ArrowNativeType, OffsetBuffer};
 use profset_core::sequences::{Histories, LastStep, Pattern, Scratch, Search, Timing, Tracer};
 
-use super::{DAY, SequenceMeasure};
+use super::SequenceMeasure;
 use crate::analysis::options::RowOptions;
+use crate::read::DAY;
 use crate::table::columns::{self, Column, Key, with_key_type};
 use crate::table::{BATCH_ROWS, EmitBatch, Stream, batch};
 use crate::{Catalog, Control, Result, Rows, Shop};

@@ -7,8 +7,9 @@ use profset_core::Time;
 use profset_core::sequences::{Due, Pattern, Query, Search, Tracer};
 
 use super::batches::Layout;
-use super::{DAY, lists};
+use super::lists;
 use crate::analysis::options::RowOptions;
+use crate::read::DAY;
 use crate::table::columns::{self, Column};
 use crate::table::{batch, cell_text};
 use crate::text::{counted, thousands};

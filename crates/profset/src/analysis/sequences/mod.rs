@@ -9,7 +9,6 @@ use clap::ValueEnum;
 use profset_core::sequences::{Histories, Query, Search, Timing};
 
 pub(crate) use due::date_text;
-pub(crate) use span::DAY;
 pub use span::Span;
 
 use super::options::{Frequency, RowOptions, Shape, fees_apart_from, need_customers};

@@ -5,10 +5,8 @@ use std::str::FromStr;
 
 use profset_core::Time;
 
+use crate::read::DAY;
 use crate::{Error, Result};
-
-/// Seconds in a day.
-pub(crate) const DAY: Time = 86_400;
 
 /// Each unit's seconds and names. A bare `m` could be minutes or months.
 const UNITS: [(Time, &[&str]); 5] = [

@@ -8,7 +8,7 @@ mod select;
 mod store;
 mod visits;
 
-pub(crate) use select::FactValues;
+pub(crate) use select::{FactValues, moment};
 pub(crate) use store::IGNORED;
 
 use super::ReadOptions;

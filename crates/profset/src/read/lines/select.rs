@@ -82,7 +82,7 @@ pub(crate) fn exclusions(
 }
 
 /// The first and last second that an option's value stands for.
-fn moment(
+pub(crate) fn moment(
     option: &str,
     text: &str,
     numbers: Numbers,
