@@ -7,13 +7,13 @@ use crate::{Baskets, Item, NO_TIME};
 const VOTERS: usize = 100;
 
 /// The say of an item in all of a customer's baskets, where an item in a cart has 1.
-const SAY: f32 = 0.1;
+const SAY: f32 = 0.07;
 
 /// Added to the weight of each of a customer's visits, because habits outlast fashions.
 const STEADY: f64 = 6.0;
 
 /// Visits of their usual size that the votes fill, on top of a customer's own.
-const IMAGINED_VISITS: f32 = 4.0;
+const IMAGINED_VISITS: f32 = 8.0;
 
 /// What puts one offer before another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -19,7 +19,7 @@ const SHARPNESS: f64 = 1.7;
 const RARITY: f64 = 0.25;
 
 /// The weight of popularity's own vote.
-const PRIOR: f64 = 1.5;
+const PRIOR: f64 = 2.0;
 
 /// The most items that one item votes for.
 const LINKS: usize = 200;
