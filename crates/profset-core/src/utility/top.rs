@@ -106,7 +106,7 @@ impl Rival<'_> {
         found.into_iter().for_each(|found| best.offer(found));
         match best.last() {
             Some(last) => self.to_beat = (last.utility, last.items.len()),
-            None if found.is_some() && best.heap.len().is_multiple_of(1 << 20) => {
+            None if found.is_some() && best.heap.len().is_multiple_of(1 << 16) => {
                 self.control.require_memory(512 << 20, "holding the best itemsets")?;
             }
             None => {}

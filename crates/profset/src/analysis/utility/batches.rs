@@ -65,7 +65,14 @@ impl<'a> Layout<'a> {
         control: &Control,
     ) -> Result<()> {
         let search = &Search::new(&self.shop.baskets, query, control)?;
-        let guard = &Guard { search, options, control, items: 0.into(), fits: OnceLock::new() };
+        let guard = &Guard {
+            search,
+            options,
+            control,
+            items: 0.into(),
+            rows: 0.into(),
+            fits: OnceLock::new(),
+        };
         with_key_type!(self.shop.catalog, K => {
             let empty = Builder::<K>::new(self).take()?;
             let stream = Stream { empty, best_by: "utility", options, parts: search.parts() };
@@ -86,6 +93,7 @@ struct Guard<'a> {
     options: &'a RowOptions,
     control: &'a Control,
     items: AtomicU64,
+    rows: AtomicU64,
     fits: OnceLock<bool>,
 }
 
@@ -115,6 +123,8 @@ impl<K: Key> Batcher<'_, '_, '_, K> {
         if self.items == 0 {
             return Ok(());
         }
+        let rows = self.builder.counts.len() as u64;
+        self.foresee(self.guard.rows.fetch_add(rows, Relaxed) + rows)?;
         self.guard.admit(std::mem::take(&mut self.items) as u64)?;
         (self.emit)(self.builder.take()?)
     }
@@ -131,7 +141,7 @@ impl<K: Key> Sink for Batcher<'_, '_, '_, K> {
 
     fn foresee(&mut self, itemsets: u64) -> Result<()> {
         if itemsets > self.guard.options.row_limit() {
-            // Other threads learn of it when they next spend.
+            // Other threads learn of it when they next spend, even if they find nothing.
             let _ = self.guard.fits.set(false);
         }
         self.guard.admit(0)
