@@ -1,8 +1,7 @@
 //! What should be offered with what.
 
 use profset_core::chance::{Chance, ERROR_RATE};
-use profset_core::rules::{self, RuleQuery};
-use profset_core::utility::bundles::{self, Bundle, MAX_SPLITS, Mean};
+use profset_core::utility::bundles::{self, Bundle, MAX_SPLITS, Mean, Sound};
 use profset_core::utility::{ANY_UTILITY, Query};
 use profset_core::{Item, Lists, itemsets};
 
@@ -11,10 +10,7 @@ use super::utility::{MinUtility, keep_to_products, limits, summary, with_better_
 use crate::table::batch;
 use crate::table::columns::{self, Column};
 use crate::text::{counted, thousands};
-use crate::{Analysis, Control, Error, Result, Rows, Shop, Summary};
-
-/// A short list looks only at combinations in one basket of this many.
-const RAREST: usize = 20_000;
+use crate::{Analysis, Control, Error, Money, Result, Rows, Shop, Summary};
 
 /// How contribution and weight make one score.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -120,25 +116,30 @@ impl BundlesOptions {
         control: &Control,
     ) -> Result<()> {
         keep_to_products(shop, &mut itemsets, summary);
-        if itemsets.containing.is_empty() {
-            itemsets.min_count = (shop.baskets.len() / RAREST) as u32;
-        }
         let (chance, len) = (Chance::new(&shop.baskets), self.rows.short_list_len());
-        let query = RuleQuery { max_consequent: 1, ..RuleQuery::new(itemsets) };
-        let sound = rules::short_list(&chance, &query, None, control)?;
+        let sound = Sound::find(&chance, &itemsets, len, control)?;
         let kept = if self.rows.sort.is_some() { sound.rules.len() } else { len };
         let found = bundles::short_list(&chance, &sound.rules, kept, control)?;
         let mut all = self.columns(shop, found.iter().map(|one| &one.bundle))?;
         all.push(columns::amounts("excess_utility", found.iter().map(|one| one.excess_utility)));
         rows.put(batch(all)?, &RowOptions { top: Some(len as u32), ..self.rows.clone() })?;
 
-        let min_count = sound.pair_min_count.or(sound.longer_min_count);
-        summary.set("min_count", min_count).set("min_count_longer", sound.longer_min_count);
+        summary.set("min_count", sound.min_count).set("min_count_longer", sound.longer_min_count);
+        summary.set("min_utility_pairs", sound.pair_min_utility.map(Money::to_f64));
         summary.set("max_len", sound.max_len).set("top", len).set("error_rate", ERROR_RATE);
-        let longer = match sound.longer_min_count.filter(|&count| Some(count) != min_count) {
-            Some(count) => format!(" ({} for more than two items)", thousands(count)),
-            None => String::new(),
-        };
+        let pairs = (itemsets.min_len <= 2).then(|| {
+            let earning = sound
+                .pair_min_utility
+                .map(|least| format!(" that earn at least {}", thousands(least)));
+            format!(
+                "pairs in {} or more{}",
+                counted(sound.min_count, "basket"),
+                earning.unwrap_or_default()
+            )
+        });
+        let longer = (sound.longer_min_count).map(|count| {
+            format!("up to {} items in {} or more", sound.max_len, counted(count, "basket"))
+        });
         summary.note(match found.len() {
             0 => {
                 "No bundle is sound: nothing that meets the options is bought together more often \
@@ -147,10 +148,9 @@ impl BundlesOptions {
                     .to_owned()
             }
             _ => format!(
-                "Sound bundles of up to {} items in {} or more{longer}, by {}. They overlap, so \
-                 their figures do not add up. --min-count lists every base with its best addition.",
-                sound.max_len,
-                counted(min_count.unwrap_or(1), "basket"),
+                "Sound bundles from {}, by {}. They overlap, so their figures do not add up. \
+                 --min-count lists every base with its best addition.",
+                Vec::from_iter(pairs.into_iter().chain(longer)).join(", and "),
                 (self.rows.sort.clone()).unwrap_or(format!(
                     "{} above expectation (excess_utility)",
                     shop.utility.name()

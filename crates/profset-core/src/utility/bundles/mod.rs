@@ -2,9 +2,11 @@
 
 mod lattice;
 mod short_list;
+mod sound;
 
 pub use lattice::{MAX_SPLITS, best_additions, fits};
 pub use short_list::{SoundBundle, short_list};
+pub use sound::Sound;
 
 use crate::{Item, Money};
 

@@ -1,7 +1,6 @@
 //! The bundles that chance cannot explain, by the utility that they earn above it.
 
 use hashbrown::HashSet;
-use rayon::prelude::*;
 
 use super::{Bundle, Figures};
 use crate::chance::Chance;
@@ -21,20 +20,15 @@ pub struct SoundBundle {
 /// The base is the rule's antecedent, or failing that its consequent.
 pub fn short_list(
     chance: &Chance<'_>,
-    rules: &[JudgedRule],
+    rules: &[(JudgedRule, Money)],
     len: usize,
     control: &Control,
 ) -> Result<Vec<SoundBundle>> {
-    let valued = rules.par_iter().map_init(
-        || chance.judge(),
-        |judge, rule| {
-            control.check()?;
-            let (items, share) = (rule.items(), rule.excess() / f64::from(rule.cells.both));
-            let utility = judge.utility(&items);
-            Ok((Money((utility.0 as f64 * share).round() as i64), utility, items, rule))
-        },
-    );
-    let mut valued: Vec<_> = valued.collect::<Result<_>>()?;
+    let valued = rules.iter().map(|&(ref rule, utility)| {
+        let share = rule.excess() / f64::from(rule.cells.both);
+        (Money((utility.0 as f64 * share).round() as i64), utility, rule.items(), rule)
+    });
+    let mut valued = Vec::from_iter(valued);
     valued.retain(|&(_, utility, ..)| utility > Money::ZERO);
     valued.sort_by(|a, b| b.0.cmp(&a.0).then_with(|| a.2.cmp(&b.2)));
 
