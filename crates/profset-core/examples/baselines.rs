@@ -28,7 +28,7 @@ fn main() -> Result<()> {
         };
         compare("UMining", least, || oracle::umining(&baskets, least, usize::MAX), ours)?;
     }
-    for least in [120, 40].map(Money::whole) {
+    for least in [70, 40].map(Money::whole) {
         let high = |rare_len| {
             let max_lens = [usize::MAX, rare_len, 0, 0];
             let split =
