@@ -1,6 +1,7 @@
 """The report as a reader meets it: in a browser, and as a workbook."""
 
 import csv
+import json
 import shlex
 import shutil
 import subprocess
@@ -38,9 +39,13 @@ def read_csv(path):
 def write_receipts(path, rename=None, without=()):
     rows = read_csv(EXAMPLE)
     with open(path, "w", newline="", encoding="utf-8") as file:
-        writer = csv.DictWriter(file, [key for key in rows[0] if key not in without], extrasaction="ignore")
+        writer = csv.DictWriter(
+            file, [key for key in rows[0] if key not in without], extrasaction="ignore"
+        )
         writer.writeheader()
-        writer.writerows({key: (rename or {}).get(cell, cell) for key, cell in row.items()} for row in rows)
+        writer.writerows(
+            {key: (rename or {}).get(cell, cell) for key, cell in row.items()} for row in rows
+        )
     return path
 
 
@@ -99,7 +104,6 @@ def first_cells(place):
 
 
 def downloaded(page, name):
-    page.evaluate("document.querySelectorAll('details').forEach((folded) => { folded.open = true })")
     with page.expect_download() as download:
         table(page, name).get_by_role("button", name="Download CSV").click()
     return read_csv(download.value.path())
@@ -108,7 +112,12 @@ def downloaded(page, name):
 def test_it_opens_with_the_planted_patterns(visit, usual):
     page = visit(usual)
     findings = page.locator("#findings")
-    for words in ["most-bought products loses money", "Whole milk", "1,032 baskets", "Coffee filters"]:
+    for words in [
+        "most-bought products loses money",
+        "Whole milk",
+        "1,032 baskets",
+        "Coffee filters",
+    ]:
         expect(findings).to_contain_text(words)
     expect(table(page, "instead")).to_contain_text("Diet cola")
     expect(table(page, "later")).to_contain_text("Antacid tablets")
@@ -129,7 +138,10 @@ def test_tables_search_and_grow(visit, usual):
 def test_tables_sort_by_keyboard(visit, usual):
     page = visit(usual)
     products = table(page, "products")
-    own = sorted(csv.DictReader(profset("items", EXAMPLE).splitlines()), key=lambda row: float(row["utility"]))
+    own = sorted(
+        csv.DictReader(profset("items", EXAMPLE).splitlines()),
+        key=lambda row: float(row["utility"]),
+    )
     products.get_by_role("button", name="Own profit").focus()
     for direction, row in [("descending", own[-1]), ("ascending", own[0])]:
         page.keyboard.press("Enter")
@@ -214,11 +226,14 @@ def test_a_missing_column_costs_one_line(visit, tmp_path, without, hint):
 
 def test_the_workbook_has_the_tables_of_the_page(visit, hostile):
     page = visit(hostile)
-    book = openpyxl.load_workbook(report(hostile.with_name("receipts.csv"), hostile.parent, "report.xlsx"))
-    for place in page.locator(".table").all():
-        name = place.get_attribute("data-table")
-        sheet = book[name.replace("-", " ").capitalize()]
-        assert len(list(sheet[sheet.auto_filter.ref])) - 1 == len(downloaded(page, name)), name
+    book = openpyxl.load_workbook(
+        report(hostile.with_name("receipts.csv"), hostile.parent, "report.xlsx")
+    )
+    for shown in json.loads(page.locator("#data").text_content())["tables"]:
+        sheet = book[shown["id"].replace("-", " ").capitalize()]
+        heading, *rows = sheet[sheet.auto_filter.ref]
+        assert len(rows) == len(shown["columns"][0]["values"])
+        assert {column["label"] for column in shown["columns"]} <= {cell.value for cell in heading}
     cells = [cell for sheet in book for row in sheet for cell in row]
     assert "=1+1" in {cell.value for cell in cells}
     assert "f" not in {cell.data_type for cell in cells}

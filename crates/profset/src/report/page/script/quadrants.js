@@ -1,7 +1,7 @@
 // The four stock classes, with a line at each threshold.
 
 const POINTS_A_CLASS = 300;
-const NAMED_A_CLASS = 3;
+const NAMED_A_CLASS = 2;
 
 /**
  * An axis for figures of many sizes and both signs: even up to `knee`, logarithmic beyond.
