@@ -32,13 +32,13 @@ def profset(*words, folder=None):
 
 
 def read_csv(path):
-    with open(path, newline="", encoding="utf-8-sig") as file:
+    with path.open(newline="", encoding="utf-8-sig") as file:
         return list(csv.DictReader(file))
 
 
 def write_receipts(path, rename=None, without=()):
     rows = read_csv(EXAMPLE)
-    with open(path, "w", newline="", encoding="utf-8") as file:
+    with path.open("w", newline="", encoding="utf-8") as file:
         writer = csv.DictWriter(
             file, [key for key in rows[0] if key not in without], extrasaction="ignore"
         )
