@@ -27,8 +27,8 @@ pub(super) fn write(report: &Report, to: &mut Destination, control: &Control) ->
     book.save(to)
 }
 
-fn text(text: &String) -> Value {
-    text.as_str().into()
+fn text(text: impl AsRef<str>) -> Value {
+    text.as_ref().into()
 }
 
 /// The findings, and then all that the sections say in words.
