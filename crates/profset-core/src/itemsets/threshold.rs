@@ -33,7 +33,7 @@ pub fn threshold_for(
     Ok(Enough { min_count: too_many.max(lowest), overflows: too_many >= lowest })
 }
 
-/// A low minimum count, above `too_low` and to within a tenth, at which `fits` holds. `None` if
+/// A low minimum count, above `too_low` and to within 3%, at which `fits` holds. `None` if
 /// even `highest` does not fit.
 pub fn threshold_within(
     mut too_low: u32,
@@ -44,7 +44,7 @@ pub fn threshold_within(
         return Ok(None);
     }
     let mut fitting = highest;
-    while fitting - too_low > (too_low / 10).max(1) {
+    while fitting - too_low > (too_low / 32).max(1) {
         let middle = (f64::from(too_low) * f64::from(fitting)).sqrt() as u32;
         let middle = middle.clamp(too_low + 1, fitting - 1);
         *if fits(middle)? { &mut fitting } else { &mut too_low } = middle;

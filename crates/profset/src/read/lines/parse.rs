@@ -34,6 +34,8 @@ pub(crate) struct Parser<'a> {
     plan: &'a Plan,
     products: Option<&'a Products>,
     nets_returns: bool,
+    /// Whether returns need a revenue apart from the utility.
+    needs_revenues: bool,
     thread: usize,
     /// Each id, name and category that came together.
     pub items: Tuples,
@@ -41,6 +43,16 @@ pub(crate) struct Parser<'a> {
     listed: Vec<[f64; 2]>,
     /// The quantities, utilities and revenues of a block's purchases.
     amounts: [Vec<Money>; 3],
+}
+
+const NO_ITEM: u32 = u32::MAX;
+
+/// The amounts of a block's lines, as [`Line`] has them for one.
+struct Values {
+    quantities: Vec<f64>,
+    revenues: Option<Vec<f64>>,
+    costs: Option<Vec<f64>>,
+    profits: Option<Vec<f64>>,
 }
 
 /// A line before it is valued; what its row lacks is `None`, and what is blank is NaN.
@@ -66,6 +78,7 @@ impl<'a> Parser<'a> {
             plan,
             products,
             nets_returns,
+            needs_revenues: plan.utility == UtilityKind::Profit && nets_returns,
             thread,
             items,
             listed: Vec::new(),
@@ -85,7 +98,8 @@ impl<'a> Parser<'a> {
             self.parse_lines(block, &visit_of_row, &mut piece)?;
         } else {
             layouts::wide::each_item(block, self.table, self.plan, |row, item, quantity| {
-                let item = self.number([item, Cell::Blank, Cell::Blank]);
+                let item = self.items.count([item]);
+                self.list_new_items();
                 let [price, cost] = self.listed(item).map(|it| it.map(|amount| amount * quantity));
                 let line = Line { quantity, revenue: price, cost, profit: None };
                 self.add(&mut piece, Ok((visit_of_row[row], item)), line)
@@ -97,8 +111,7 @@ impl<'a> Parser<'a> {
         let [quantities, utilities, revenues] = &self.amounts;
         (piece.lines.quantities, piece.lines.utilities) =
             (Amounts::new(quantities), Amounts::new(utilities));
-        let needs_revenues = self.plan.utility == UtilityKind::Profit && self.nets_returns;
-        piece.lines.revenues = needs_revenues.then(|| Amounts::new(revenues));
+        piece.lines.revenues = self.needs_revenues.then(|| Amounts::new(revenues));
         Ok(piece)
     }
 
@@ -108,48 +121,135 @@ impl<'a> Parser<'a> {
         visit_of_row: &[u32],
         piece: &mut Piece,
     ) -> Result<()> {
-        let roles = &self.plan.roles;
-        let [ids, names, categories] = [Role::Item, Role::Name, Role::Category]
-            .map(|role| roles.get(role).map(|column| block.column(column)));
-        let numbers = |role| roles.get(role).map(|column| self.numbers(block, column)).transpose();
-        let (quantities, profits) = (numbers(Role::Quantity)?, numbers(Role::Profit)?);
-        let (prices, revenues) = (numbers(Role::UnitPrice)?, numbers(Role::Revenue)?);
-        let (unit_costs, costs) = (numbers(Role::UnitCost)?, numbers(Role::Cost)?);
-        let (discounts, rates) = (numbers(Role::Discount)?, numbers(Role::DiscountRate)?);
-        for (row, &visit) in visit_of_row.iter().enumerate() {
-            let cell = |column: Option<_>| column.map_or(Cell::Blank, |it| Column::get(it, row));
-            let at = |values: &Option<Vec<f64>>| values.as_ref().map(|values| values[row]);
-            let (id, name) = (cell(ids), cell(names));
-            let id = if id.is_blank() { name } else { id };
-            let item = (!id.is_blank()).then(|| self.number([id, name, cell(categories)]));
-            let [price, cost] = item.map_or([None; 2], |item| self.listed(item));
-            let quantity = at(&quantities).unwrap_or(1.0);
-            let mut revenue = at(&revenues).or(at(&prices).or(price).map(|price| price * quantity));
-            if let Some(rate) = at(&rates).filter(|rate| !rate.is_nan()) {
-                let share = rate.abs() * self.plan.rate_scale;
-                if share > 1.0 {
-                    let column = roles.get(Role::DiscountRate).unwrap_or(0);
-                    return Err(self.table.fault(block, row, column, "a discount is at most 100%"));
-                }
-                revenue = revenue.map(|revenue| revenue * (1.0 - share));
+        let items = self.items_of(block);
+        let values = self.values_of(block, &items)?;
+        let (len, nothing) = (block.len(), vec![0.0; block.len()]);
+        let quantities = &values.quantities[..len];
+        let revenues = &values.revenues.as_ref().unwrap_or(&nothing)[..len];
+        let (gains, losses) = match (self.plan.utility, &values.profits, &values.costs) {
+            (UtilityKind::Units, ..) => (quantities, &nothing[..]),
+            (UtilityKind::Profit, Some(profits), _) => (&profits[..len], &nothing[..]),
+            (UtilityKind::Profit, None, Some(costs)) => (revenues, &costs[..len]),
+            _ => (revenues, &nothing[..]),
+        };
+        // Nearly every row is a plain purchase, and runs of them are filed a column at a time.
+        let is_plain = |row: usize| {
+            (items[row] != NO_ITEM)
+                & (visit_of_row[row] != Visits::NONE)
+                & (0.001..1e10).contains(&quantities[row])
+                & (0.0..1e10).contains(&revenues[row])
+                & ((gains[row] - losses[row]).abs() < 1e10)
+        };
+        let mut start = 0;
+        while start < len {
+            let run = start..(start..len).find(|&row| !is_plain(row)).unwrap_or(len);
+            let [all_quantities, utilities, all_revenues] = &mut self.amounts;
+            let filed = utilities.len();
+            piece.lines.baskets.extend_from_slice(&visit_of_row[run.clone()]);
+            piece.lines.items.extend_from_slice(&items[run.clone()]);
+            all_quantities.extend(quantities[run.clone()].iter().map(|&it| nearest(it)));
+            let margins = gains[run.clone()].iter().zip(&losses[run.clone()]);
+            utilities.extend(margins.map(|(gain, loss)| nearest(gain - loss)));
+            if self.needs_revenues {
+                all_revenues.extend(revenues[run.clone()].iter().map(|&it| nearest(it)));
             }
-            if let Some(discount) = at(&discounts).filter(|discount| !discount.is_nan()) {
-                revenue = revenue.map(|revenue| revenue - discount.abs() * quantity.signum());
+            let amounts = utilities[filed..].iter().zip(&all_quantities[filed..]);
+            piece.tally.size +=
+                amounts.map(|(u, q)| u128::from(u.0.unsigned_abs().max(q.0 as u64))).sum::<u128>();
+            piece.tally.utility.0 = utilities[filed..]
+                .iter()
+                .fold(piece.tally.utility.0, |sum, it| sum.wrapping_add(it.0));
+
+            let row = run.end;
+            if row < len {
+                let place = match (visit_of_row[row], items[row]) {
+                    (_, NO_ITEM) => Err(Reason::NoItem),
+                    (Visits::NONE, _) => Err(Reason::NoBasket),
+                    place => Ok(place),
+                };
+                let at = |column: &Option<Vec<f64>>| column.as_ref().map(|column| column[row]);
+                let [revenue, cost, profit] =
+                    [&values.revenues, &values.costs, &values.profits].map(at);
+                let line = Line { quantity: quantities[row], revenue, cost, profit };
+                self.add(piece, place, line).ok_or_else(|| too_large(block, row))?;
             }
-            let cost = at(&costs).or(at(&unit_costs).or(cost).map(|cost| cost * quantity));
-            let place = match item {
-                None => Err(Reason::NoItem),
-                Some(_) if visit == Visits::NONE => Err(Reason::NoBasket),
-                Some(item) => Ok((visit, item)),
-            };
-            let line = Line { quantity, revenue, cost, profit: at(&profits) };
-            self.add(piece, place, line).ok_or_else(|| too_large(block, row))?;
+            start = row + 1;
         }
         Ok(())
     }
 
+    /// Each row's item, or [`NO_ITEM`].
+    fn items_of(&mut self, block: &Block<'_>) -> Vec<u32> {
+        let [ids, names, categories] = [Role::Item, Role::Name, Role::Category]
+            .map(|role| self.plan.roles.get(role).map(|column| block.column(column)));
+        let mut blank_rows = Vec::new();
+        let listing = |row: usize| {
+            let cell = |column: Option<_>| column.map_or(Cell::Blank, |it| Column::get(it, row));
+            let (id, name) = (cell(ids), cell(names));
+            let id = if id.is_blank() { name } else { id };
+            if id.is_blank() {
+                blank_rows.push(row);
+                return None;
+            }
+            Some([id, name, cell(categories)])
+        };
+        let mut items = match ids.and_then(Column::integers) {
+            Some(ids) if names.or(categories).is_none() => {
+                self.items.count_all(ids.iter().map(|&id| [Cell::Int(id)]))
+            }
+            _ => self.items.count_all((0..block.len()).filter_map(listing)),
+        };
+        if !blank_rows.is_empty() {
+            let mut found = items.into_iter();
+            let item =
+                |row| if blank_rows.binary_search(&row).is_ok() { None } else { found.next() };
+            items = (0..block.len()).map(item).map(|item| item.unwrap_or(NO_ITEM)).collect();
+        }
+        self.list_new_items();
+        items
+    }
+
+    fn values_of(&self, block: &Block<'_>, items: &[u32]) -> Result<Values> {
+        let roles = &self.plan.roles;
+        let numbers = |role| roles.get(role).map(|column| self.numbers(block, column)).transpose();
+        let quantities = numbers(Role::Quantity)?.unwrap_or_else(|| vec![1.0; block.len()]);
+        let of_line = |line: Role, unit: Role, place: usize| {
+            let listed = self.products.filter(|products| products.roles.has(unit)).map(|_| {
+                let amount =
+                    |&item: &u32| self.listed.get(item as usize).map_or(f64::NAN, |it| it[place]);
+                items.iter().map(amount).collect::<Vec<_>>()
+            });
+            let times_quantity = |mut amounts: Vec<f64>| {
+                amounts.iter_mut().zip(&quantities).for_each(|(amount, units)| *amount *= units);
+                amounts
+            };
+            Ok::<_, Error>(numbers(line)?.or(numbers(unit)?.or(listed).map(times_quantity)))
+        };
+        let mut revenues = of_line(Role::Revenue, Role::UnitPrice, 0)?;
+        let rates = numbers(Role::DiscountRate)?.into_iter().flatten().enumerate();
+        for (row, rate) in rates.filter(|(_, rate)| !rate.is_nan()) {
+            let share = rate.abs() * self.plan.rate_scale;
+            if share > 1.0 {
+                let column = roles.get(Role::DiscountRate).unwrap_or(0);
+                return Err(self.table.fault(block, row, column, "a discount is at most 100%"));
+            }
+            revenues.iter_mut().for_each(|revenues| revenues[row] *= 1.0 - share);
+        }
+        let discounts = numbers(Role::Discount)?.into_iter().flatten().enumerate();
+        for (row, discount) in discounts.filter(|(_, discount)| !discount.is_nan()) {
+            let off = discount.abs() * quantities[row].signum();
+            revenues.iter_mut().for_each(|revenues| revenues[row] -= off);
+        }
+        let (costs, profits) = (of_line(Role::Cost, Role::UnitCost, 1)?, numbers(Role::Profit)?);
+        Ok(Values { quantities, revenues, costs, profits })
+    }
+
     fn numbers(&self, block: &Block<'_>, column: usize) -> Result<Vec<f64>> {
-        let (cells, mut numbers) = (block.column(column), vec![0.0; block.len()]);
+        let cells = block.column(column);
+        if let Some(numbers) = cells.numbers() {
+            return Ok(numbers);
+        }
+        let mut numbers = vec![0.0; block.len()];
         for (row, slot) in numbers.iter_mut().enumerate() {
             let fault = |problem: String| self.table.fault(block, row, column, &problem);
             *slot = number(cells.get(row), self.plan.mark)
@@ -159,12 +259,11 @@ impl<'a> Parser<'a> {
     }
 
     #[inline(always)]
-    fn number(&mut self, item: [Cell<'_>; 3]) -> u32 {
-        let number = self.items.count(item);
-        if let Some(products) = self.products.filter(|_| number as usize == self.listed.len()) {
-            self.listed.push(products.amounts(item[0]));
+    fn list_new_items(&mut self) {
+        if let Some(products) = self.products {
+            let new = self.listed.len() as u32..self.items.len() as u32;
+            self.listed.extend(new.map(|item| products.amounts(self.items.first(item))));
         }
-        number
     }
 
     /// The unit price and cost that the products table gives, where it has such a column.
@@ -229,9 +328,15 @@ impl<'a> Parser<'a> {
 
 /// The nearest amount, or zero for NaN. Unlike `round`, it needs no call on a plain x86-64.
 #[inline(always)]
-fn ticks(value: f64) -> Option<Money> {
+fn nearest(value: f64) -> Money {
     let ticks = value * Money::ONE.0 as f64;
-    (ticks.is_nan() || ticks.abs() < 4e18).then(|| Money((ticks + 0.5f64.copysign(ticks)) as i64))
+    Money((ticks + 0.5f64.copysign(ticks)) as i64)
+}
+
+/// [`nearest`], if that is within range.
+#[inline(always)]
+fn ticks(value: f64) -> Option<Money> {
+    (value.is_nan() || value.abs() < 4e14).then(|| nearest(value))
 }
 
 fn too_large(block: &Block<'_>, row: usize) -> Error {

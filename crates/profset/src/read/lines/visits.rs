@@ -12,7 +12,7 @@ use crate::{Error, Result};
 /// The distinct combinations of basket, customer, time and facts in a block. There are far fewer
 /// than rows, so the work that one thread must do is done on these.
 pub(crate) struct Visits {
-    /// Customer, store, the facts, the basket's columns, and the time's.
+    /// Of the [`visit_columns`].
     cells: Tuples,
     /// Each visit's number in `cells`, and its time.
     visits: Vec<(u32, Stamp)>,
@@ -29,29 +29,27 @@ impl Visits {
         let (is_lines, times) =
             (matches!(plan.items, Items::Line), roles.all(Role::Time).collect::<Vec<_>>());
         let baskets: Vec<_> = roles.all(Role::Basket).filter(|_| is_lines).collect();
-        let places = [roles.get(Role::Customer), plan.store].into_iter();
-        let places: Vec<_> = places
-            .chain(plan.line_facts().chain(baskets.iter().chain(&times).copied()).map(Some))
-            .collect();
+        let places = visit_columns(plan).0;
         let columns: Vec<_> =
             places.iter().map(|it| it.map(|column| block.column(column))).collect();
+
         let mut changed = vec![!is_lines; block.len()];
-        for (at, column) in columns.iter().enumerate().filter(|_| is_lines) {
-            column
-                .filter(|_| !places[..at].contains(&places[at]))
-                .inspect(|it| it.mark_changes(&mut changed));
-        }
+        changed.iter_mut().take(1).for_each(|first| *first = true);
+        columns.iter().flatten().filter(|_| is_lines).for_each(|it| it.mark_changes(&mut changed));
+        let cell = |column: &Option<_>, row| column.map_or(Cell::Blank, |it| Column::get(it, row));
+        let changes = (0..block.len()).filter(|&row| changed[row]);
         let mut all =
             Self { cells: Tuples::default(), visits: Vec::new(), dates: DateClues::default() };
+        let tuples = changes.map(|row| columns.iter().map(move |column| cell(column, row)));
+        let mut tuples = all.cells.count_all(tuples).into_iter();
+
         let (mut of_row, mut visit) = (Vec::with_capacity(block.len()), Self::NONE);
         // For each tuple of cells, its visit among lines, and its time.
         let mut known: Vec<(u32, Stamp)> = Vec::new();
         let mut last_time = ([Cell::Blank; 2], Stamp::MISSING);
-        for (row, changed) in changed.into_iter().enumerate() {
-            if changed || row == 0 {
-                let cell =
-                    |column: &Option<_>| column.map_or(Cell::Blank, |it| Column::get(it, row));
-                let tuple = all.cells.number(columns.iter().map(cell));
+        for (row, &changed) in changed.iter().enumerate() {
+            if changed && let Some(tuple) = tuples.next() {
+                let cell = |column: &Option<_>| cell(column, row);
                 if tuple as usize == known.len() {
                     let time = [0, 1].map(|at| cell(&times.get(at).map(|&it| block.column(it))));
                     if time != last_time.0 {
@@ -80,6 +78,23 @@ impl Visits {
         }
         Ok((all, of_row))
     }
+}
+
+/// The distinct columns that tell visits apart, and the place among them of the customer, the store,
+/// each fact, each column of the basket and each of the time.
+fn visit_columns(plan: &Plan) -> (Vec<Option<usize>>, Vec<usize>) {
+    let baskets = plan.roles.all(Role::Basket).filter(|_| matches!(plan.items, Items::Line));
+    let others = plan.line_facts().chain(baskets).chain(plan.roles.all(Role::Time)).map(Some);
+    let mut distinct = Vec::new();
+    let place = |column| {
+        distinct.iter().position(|&known| known == column).unwrap_or_else(|| {
+            distinct.push(column);
+            distinct.len() - 1
+        })
+    };
+    let places =
+        [plan.roles.get(Role::Customer), plan.store].into_iter().chain(others).map(place).collect();
+    (distinct, places)
 }
 
 /// The first dates that tell whether day or month comes first, each with its place.
@@ -183,10 +198,12 @@ impl Register {
         self.facts.resize_with(facts, Default::default);
         let (customer_column, time_column) =
             (plan.roles.get(Role::Customer), plan.roles.get(Role::Time));
-        let mut row = Vec::new();
+        let (places, mut distinct, mut row) = (visit_columns(plan).1, Vec::new(), Vec::new());
         let enter = |(tuple, stamp): (u32, Stamp)| {
             row.clear();
-            row.extend(cells.get(tuple).take(2 + facts + keys));
+            distinct.clear();
+            distinct.extend(cells.get(tuple));
+            row.extend(places.iter().take(2 + facts + keys).map(|&place| distinct[place]));
             let known = |all: &mut Tuples, cell: Cell| {
                 if cell.is_missing() { NOBODY } else { all.number([cell]) }
             };

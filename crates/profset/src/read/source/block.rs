@@ -75,6 +75,25 @@ impl<'a> Column<'a> {
         }
     }
 
+    /// The values, if the column holds integers and none is missing.
+    pub fn integers(self) -> Option<&'a [i64]> {
+        match self {
+            Self::Typed(Typed::Ints(values)) if values.null_count() == 0 => Some(values.values()),
+            _ => None,
+        }
+    }
+
+    /// The values, if the column holds numbers and none is missing.
+    pub fn numbers(self) -> Option<Vec<f64>> {
+        match self {
+            Self::Typed(Typed::Floats(values)) if values.null_count() == 0 => {
+                let are_finite = values.values().iter().fold(true, |all, it| all & it.is_finite());
+                are_finite.then(|| values.values().to_vec())
+            }
+            _ => Some(self.integers()?.iter().map(|&value| value as f64).collect()),
+        }
+    }
+
     /// Marks each row whose cell differs from the one above.
     pub fn mark_changes(self, changed: &mut [bool]) {
         if let Self::Typed(Typed::Ints(values) | Typed::Times(values)) = self
@@ -87,7 +106,7 @@ impl<'a> Column<'a> {
         let mut above = Cell::Blank;
         for (row, changed) in changed.iter_mut().enumerate() {
             let cell = self.get(row);
-            *changed = *changed || cell != above;
+            *changed = *changed || !cell.is_same(above);
             above = cell;
         }
     }

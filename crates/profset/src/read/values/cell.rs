@@ -36,6 +36,22 @@ impl<'a> Cell<'a> {
         }
     }
 
+    /// `==`, without a call for the short texts that ids and dates are.
+    #[inline(always)]
+    pub fn is_same(self, other: Self) -> bool {
+        let (Self::Text(a), Self::Text(b)) = (self, other) else { return self == other };
+        match a.len() {
+            len if len != b.len() => false,
+            4..8 => {
+                (a.first_chunk::<4>() == b.first_chunk()) & (a.last_chunk::<4>() == b.last_chunk())
+            }
+            8..=16 => {
+                (a.first_chunk::<8>() == b.first_chunk()) & (a.last_chunk::<8>() == b.last_chunk())
+            }
+            _ => a == b,
+        }
+    }
+
     #[inline]
     pub fn is_blank(self) -> bool {
         matches!(self, Self::Blank)
