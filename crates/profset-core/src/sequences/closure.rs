@@ -24,7 +24,11 @@ type Slot = usize;
 pub(super) struct Closure {
     /// The additions that every customer so far allows, ascending.
     additions: Vec<(Slot, Item)>,
-    /// For each number of first steps and each visit that can come next, the visit they begin at.
+    /// For each number of first steps, the fewest visits that they take up; likewise of last steps.
+    earliest: Vec<u32>,
+    latest: Vec<u32>,
+    /// With time limits: for each number of first steps and each visit that can come next, the
+    /// visit they begin at.
     forward: Vec<u32>,
     /// The same from the other end, with visits numbered from the last.
     backward: Vec<u32>,
@@ -56,13 +60,12 @@ impl Closure {
         for place in 0..self.additions.partition_point(|&addition| addition < last) {
             let longer = with(pattern, self.additions[place]);
             let mut keeps_ends = |history| {
-                let [a, b] = [pattern, &longer].map(|pattern| {
-                    self.trace::<false>(setting.timing, pattern, history);
-                    let has_window = setting.timing.window < Time::MAX;
-                    let ends = self.ends.iter();
-                    Vec::from_iter(ends.map(|end| (end.visit, has_window.then_some(end.first))))
-                });
-                a == b
+                self.find_ends(setting.timing, pattern, history);
+                std::mem::swap(&mut self.ends, &mut self.room);
+                self.find_ends(setting.timing, &longer, history);
+                let has_window = setting.timing.window < Time::MAX;
+                let state = |end: &End| (end.visit, has_window.then_some(end.first));
+                self.ends.iter().map(state).eq(self.room.iter().map(state))
             };
             if histories.clone().all(&mut keeps_ends) {
                 return Verdict::Barren;
@@ -73,40 +76,63 @@ impl Closure {
 
     /// Keeps the additions that `history` allows, or if it `is_first`, lists them.
     fn narrow(&mut self, timing: Timing, pattern: &Pattern, history: History<'_>, is_first: bool) {
-        self.trace::<true>(timing, pattern, history);
-        self.trace::<false>(timing, pattern, history);
         let (steps, len) = (pattern.starts().len(), history.len() as usize);
-        let (forward, backward) = (&self.forward, &self.backward);
+        let is_timed = timing != Timing::ANY;
+        self.earliest.clear();
+        self.earliest.extend(greedy(pattern.steps(), history, false));
+        self.latest.clear();
+        self.latest.extend(greedy(pattern.steps().rev(), history, true));
+        if is_timed {
+            self.trace::<true>(timing, pattern, history);
+            self.trace::<false>(timing, pattern, history);
+        }
+        let Self { additions, forward, backward, earliest, latest, room, .. } = self;
+        let (forward, backward) = (&*forward, &*backward);
         let own = |slot: Slot| if slot % 2 == 1 { pattern.step(slot / 2) } else { &[] };
         let visits = |slot: Slot| {
-            let firsts = &forward[slot / 2 * len..][..len];
-            let lasts = backward[(steps - slot.div_ceil(2)) * len..][..len].iter().rev();
-            let fits = move |(visit, (&first, &last)): (u32, (&u32, &u32))| {
+            let (before, after) = (slot / 2, steps - slot.div_ceil(2));
+            let is_in_time = move |visit: usize| {
+                let first = forward[before * len + visit];
+                let last = backward[after * len + len - 1 - visit];
                 let span =
                     || history.times[len - 1 - last as usize] - history.times[first as usize];
-                let is_between = first != UNREACHED && last != UNREACHED && span() <= timing.window;
-                (is_between && history.holds(visit, own(slot))).then_some(visit)
+                first != UNREACHED && last != UNREACHED && span() <= timing.window
             };
-            (0..).zip(firsts.iter().zip(lasts)).filter_map(fits)
+            (earliest[before]..len as u32 - latest[after]).filter(move |&visit| {
+                (!is_timed || is_in_time(visit as usize)) && history.holds(visit, own(slot))
+            })
         };
         if is_first {
             for slot in 0..=2 * steps {
                 let items = visits(slot).flat_map(|visit| history.items(visit));
                 let new = items.filter(|item| !own(slot).contains(item));
-                self.additions.extend(new.map(|&item| (slot, item)));
+                additions.extend(new.map(|&item| (slot, item)));
             }
-            self.additions.sort_unstable();
-            self.additions.dedup();
+            additions.sort_unstable();
+            additions.dedup();
             return;
         }
         let mut known = None;
-        self.additions.retain(|&(slot, item)| {
+        additions.retain(|&(slot, item)| {
             if known.replace(slot) != Some(slot) {
-                self.room.clear();
-                self.room.extend(visits(slot).map(End::at));
+                room.clear();
+                room.extend(visits(slot).map(End::at));
             }
-            self.room.iter().any(|end| history.holds(end.visit, &[item]))
+            room.iter().any(|end| history.holds(end.visit, &[item]))
         });
+    }
+
+    /// Fills `ends`.
+    fn find_ends(&mut self, timing: Timing, pattern: &Pattern, history: History<'_>) {
+        if timing != Timing::ANY {
+            return self.trace::<false>(timing, pattern, history);
+        }
+        let last = pattern.starts().len() - 1;
+        let from = greedy(pattern.steps().take(last), history, false).last().unwrap_or(0);
+        let visits =
+            (from..history.len()).filter(|&visit| history.holds(visit, pattern.step(last)));
+        self.ends.clear();
+        self.ends.extend(visits.map(End::at));
     }
 
     /// Fills `forward` or `backward`, and `ends`.
@@ -133,6 +159,22 @@ impl Closure {
             }
         }
     }
+}
+
+/// How many visits none, one, two... of `steps` take up at least, from the first visit or the last.
+fn greedy<'a>(
+    steps: impl Iterator<Item = &'a [Item]>,
+    history: History<'_>,
+    from_last: bool,
+) -> impl Iterator<Item = u32> {
+    let len = history.len();
+    let taken = steps.scan(0, move |taken, step| {
+        let holds =
+            |&visit: &u32| history.holds(if from_last { len - 1 - visit } else { visit }, step);
+        *taken = (*taken..len).find(holds).map_or(len, |visit| visit + 1);
+        Some(*taken)
+    });
+    std::iter::once(0).chain(taken)
 }
 
 fn with(pattern: &Pattern, (slot, item): (Slot, Item)) -> Pattern {

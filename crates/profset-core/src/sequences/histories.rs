@@ -160,6 +160,9 @@ impl<'a> History<'a> {
     #[inline]
     pub(super) fn holds(self, visit: u32, wanted: &[Item]) -> bool {
         let items = self.items(visit);
-        wanted.iter().all(|item| items.binary_search(item).is_ok())
+        match (items, wanted) {
+            ([item], [wanted]) => item == wanted,
+            _ => wanted.iter().all(|item| items.binary_search(item).is_ok()),
+        }
     }
 }
