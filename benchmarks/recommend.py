@@ -5,6 +5,7 @@ import time
 from collections.abc import Iterator
 
 import polars as pl
+
 import profset
 from measuring import data_folder, print_header, print_row
 

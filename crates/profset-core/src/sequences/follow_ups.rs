@@ -112,18 +112,17 @@ fn affordable_count(histories: &Histories, floor: u32, control: &Control) -> Res
     Ok(threshold_within(floor, highest, fits)?.unwrap_or(floor))
 }
 
-/// How the buyers of a first item bought another: after it, before it, and both.
+/// How the buyers of a first item bought another: after it, and before it.
 #[derive(Clone, Copy)]
 struct Seen {
     after: u32,
     before: u32,
-    both: u32,
     /// The last customer counted in `after`, and in `before`.
     last: [u32; 2],
 }
 
 impl Seen {
-    const NEVER: Self = Self { after: 0, before: 0, both: 0, last: [NOBODY; 2] };
+    const NEVER: Self = Self { after: 0, before: 0, last: [NOBODY; 2] };
 }
 
 struct Judge<'a> {
@@ -162,9 +161,7 @@ impl Judge<'_> {
                 earlier.add(history.items(last - next.visit).len(), period(last - next.visit));
                 for &item in history.items(last - next.visit) {
                     let seen = &mut seen[item as usize];
-                    let is_new = seen.last[1] != customer;
-                    seen.before += u32::from(is_new);
-                    seen.both += u32::from(is_new & (seen.last[0] == customer));
+                    seen.before += u32::from(seen.last[1] != customer);
                     seen.last[1] = customer;
                 }
             });
@@ -180,7 +177,7 @@ impl Judge<'_> {
 
         let [later, earlier] = [later, earlier].map(Exposure::new);
         let judged = touched.into_iter().filter_map(|then| {
-            let Seen { after, before, both, .. } =
+            let Seen { after, before, .. } =
                 std::mem::replace(&mut seen[then as usize], Seen::NEVER);
             if after < self.query.min_count || then == first || then as usize >= self.products {
                 return None;
@@ -193,8 +190,8 @@ impl Judge<'_> {
             // A new or seasonal item comes later for everyone, which tilts the odds of the order.
             let backwards = earlier.expected(earlier.share(popularity, then));
             let other_way = (backwards / (expected + backwards)).min(0.5);
-            let one_way = Binomial::new(other_way, (after + before - 2 * both).into()).ok()?;
-            let order_p = if after > before { one_way.cdf((before - both).into()) } else { 1.0 };
+            let orders = Binomial::new(other_way, (after + before).into()).ok()?;
+            let order_p = if after > before { orders.cdf(before.into()) } else { 1.0 };
             let expected = expected.max(before.into());
             Some(FollowUp { items: [first, then], count: after, expected, order_p })
         });

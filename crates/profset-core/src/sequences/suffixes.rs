@@ -142,7 +142,7 @@ impl Suffixes {
             scanned += (suffix.end - suffix.start) as usize;
             parent.walk::<SETS>(by, suffix, |token, roles| {
                 let key = key(token >> SHIFT, false);
-                counts[key] += token / LAST & roles / FOLLOWS & 1;
+                counts[key] += (token / LAST) & (roles / FOLLOWS) & 1;
                 if roles & JOINS != 0 {
                     counts[key + 1] += u32::from(stamps[key + 1] != stamp);
                     stamps[key + 1] = stamp;

@@ -101,8 +101,8 @@ impl<'a> Sides<'a> {
         let side =
             |basket: usize| periods.iter().position(|period| period.contains(&times[basket]));
         let mut days = [HashSet::<Time>::default(), HashSet::default()];
-        for basket in 0..times.len() {
-            side(basket).map(|side| days[side].insert(times[basket].div_euclid(DAY)));
+        for (basket, time) in times.iter().enumerate() {
+            side(basket).map(|side| days[side].insert(time.div_euclid(DAY)));
         }
         let span = |first: Time, last: Time| format!("{}..{}", date_text(first), date_text(last));
         let names = periods.each_ref().map(|period| span(*period.start(), *period.end()));
