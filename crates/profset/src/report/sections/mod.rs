@@ -10,7 +10,7 @@ mod selection;
 mod together;
 
 use super::ReportOptions;
-use super::ask::Inquiry;
+use super::ask::{Answer, Inquiry, Level};
 use super::content::{Block, Report, Section};
 use super::wording::Wording;
 use crate::{Control, Result, Shop, UtilityKind};
@@ -30,27 +30,35 @@ pub(super) fn gather(shop: &Shop, options: &ReportOptions, control: &Control) ->
     let range =
         range::section(inquiry, items, options.limits.handling_cost.as_deref(), WORK_LIMIT)?;
 
+    let (classes, class_names) = classes::section(inquiry, items, options.list_customers)?;
+    let among_items = together::rules(inquiry, items)?;
+    let patterns = |inquiry: &mut Inquiry<'_>, level: &Level<'_>, rules: &Answer| -> Result<_> {
+        Ok([bundles::section(inquiry, level, rules)?, later::section(inquiry, level)?])
+    };
+    // The categories' baskets are a second copy of the shop, so they come after the large searches.
+    let of_items = (!among_items.is_empty()).then(|| patterns(inquiry, items, &among_items));
+    let of_items = of_items.transpose()?;
+
     let by_category = shop.at_category_level()?;
     let categories = by_category.as_ref().map(|shop| inquiry.level(shop)).transpose()?;
     let categories = categories.as_ref();
-    let among_items = together::rules(inquiry, items)?;
     let (level, rules, moved) = match categories {
         Some(categories) if among_items.is_empty() => {
             (categories, together::rules(inquiry, categories)?, true)
         }
         _ => (items, among_items, false),
     };
+    let [bundles, later] = of_items.map_or_else(|| patterns(inquiry, level, &rules), Ok)?;
 
-    let (classes, class_names) = classes::section(inquiry, items, options.list_customers)?;
     let mut sections = vec![
         products::section(inquiry, items, categories, &class_names),
         together::section(inquiry, (level, &rules, moved), categories)?,
         look_up(),
-        bundles::section(inquiry, level, &rules)?,
+        bundles,
         classes,
         selection,
         range,
-        later::section(inquiry, level)?,
+        later,
     ];
     sections.push(reading::section(inquiry, &inspected));
     Ok(Report {
