@@ -11,6 +11,7 @@ from pathlib import Path
 
 import highspy
 import pandas as pd
+
 from measuring import data_folder, print_row, run
 
 TA_FENG = (
@@ -28,9 +29,7 @@ def write_clean_journey(path: Path) -> None:
     lines = pd.read_parquet(folder / "transactions.parquet")
     lines = lines.merge(pd.read_parquet(folder / "products.parquet"), on="product_id")
     sold = (lines["quantity"] > 0) & (lines["sales_value"] > 0)
-    goods = lines["product_category"].notna() & (
-        lines["product_type"] != "GASOLINE-REG UNLEADED"
-    )
+    goods = lines["product_category"].notna() & (lines["product_type"] != "GASOLINE-REG UNLEADED")
     ids = ["basket_id", "household_id", "product_id", "product_category"]
     columns = [*ids, "quantity", "sales_value", "transaction_timestamp"]
     lines.loc[sold & goods, columns].to_parquet(path, index=False)
@@ -38,7 +37,7 @@ def write_clean_journey(path: Path) -> None:
 
 def solve(model: Path, limit: float) -> tuple[float, float | None]:
     """HiGHS's seconds, not counting reading, and its objective if it proved one."""
-    highs = highspy.Highs()
+    highs = highspy.Highs()  # type: ignore[no-untyped-call]
     highs.setOptionValue("output_flag", False)
     highs.setOptionValue("mip_rel_gap", 0.0)
     highs.setOptionValue("time_limit", limit)
@@ -67,13 +66,9 @@ def peer(model: Path, limit: float, cache: Path) -> tuple[float, float | None]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument(
-        "--limit", type=float, default=20, help="seconds for each run of HiGHS"
-    )
+    parser.add_argument("--limit", type=float, default=20, help="seconds for each run of HiGHS")
     parser.add_argument("--counts", type=int, nargs="+", default=[100, 30, 10])
-    parser.add_argument(
-        "--cache", type=Path, help="a folder that keeps the results of HiGHS"
-    )
+    parser.add_argument("--cache", type=Path, help="a folder that keeps the results of HiGHS")
     options = parser.parse_args()
 
     print_row("Data", "Count", "Limits", "Allocation s", "Search s", "HiGHS s", "Ratio")
@@ -83,47 +78,25 @@ def main() -> None:
         journey, model = Path(folder, "journey.parquet"), Path(folder, "model.lp")
         write_clean_journey(journey)
         shops: list[tuple[str, list[str | Path], int]] = [
-            (
-                "Ta-Feng",
-                [data_folder() / "shops" / "ta_feng.csv.gz", *TA_FENG.split()],
-                3000,
-            ),
+            ("Ta-Feng", [data_folder() / "shops" / "ta_feng.csv.gz", *TA_FENG.split()], 3000),
             ("Journey", [journey], 1000),
         ]
         for name, source, mixed_size in shops:
             for count in options.counts:
                 for limits in [*LIMITS, MIXED.format(mixed_size)]:
                     words = f"--min-count {count} {limits} --holdout 0 --timings --format json"
-                    ours = run(
-                        [
-                            "profset",
-                            "select",
-                            *source,
-                            *words.split(),
-                            "--export",
-                            model,
-                        ]
-                    )
+                    ours = run(["profset", "select", *source, *words.split(), "--export", model])
                     summary = json.loads(ours.stdout)["summary"]
-                    seconds, objective = peer(
-                        model, options.limit, options.cache or Path(folder)
-                    )
-                    agrees = (
-                        objective is None
-                        or abs(objective - summary["objective"]) < 0.01
-                    )
+                    seconds, objective = peer(model, options.limit, options.cache or Path(folder))
+                    agrees = objective is None or abs(objective - summary["objective"]) < 0.01
                     if summary["status"] != "optimal" or not agrees:
-                        raise SystemExit(
-                            f"{name} {words}: not proven, or not HiGHS's {objective}"
-                        )
+                        raise SystemExit(f"{name} {words}: not proven, or not HiGHS's {objective}")
                     took = summary["seconds"]
                     ratios.append(seconds / took["search"])
                     theirs = f"{'>' if objective is None else ''}{seconds:.2f}"
                     times = f"{took['allocation']:.3f}", f"{took['search']:.4f}", theirs
                     print_row(name, count, f"`{limits}`", *times, f"{ratios[-1]:.0f}")
-    print(
-        f"\nGeometric mean {statistics.geometric_mean(ratios):.0f}, least {min(ratios):.1f}"
-    )
+    print(f"\nGeometric mean {statistics.geometric_mean(ratios):.0f}, least {min(ratios):.1f}")
 
 
 if __name__ == "__main__":

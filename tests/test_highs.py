@@ -23,9 +23,7 @@ def select(source, options, *words, folder):
         "--holdout=0",
         "--format=json",
     ]
-    done = subprocess.run(
-        command, cwd=folder, capture_output=True, text=True, check=False
-    )
+    done = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
     assert done.returncode == 0, done.stderr
     summary = json.loads(done.stdout)["summary"]
     assert summary["status"] == "optimal"
@@ -37,12 +35,8 @@ def folder(tmp_path):
     with RECEIPTS.open() as receipts:
         ids = sorted({line["product_id"] for line in csv.DictReader(receipts)})
     rows = [f"{item},{n * 7 % 11 + 0.5},{n * 13 % 40}" for n, item in enumerate(ids)]
-    (tmp_path / "products.csv").write_text(
-        "\n".join(["product_id,width,handling", *rows])
-    )
-    (tmp_path / "limits.csv").write_text(
-        "category,min,max\nVegetables,3,\nBeer and spirits,,0\n"
-    )
+    (tmp_path / "products.csv").write_text("\n".join(["product_id,width,handling", *rows]))
+    (tmp_path / "limits.csv").write_text("category,min,max\nVegetables,3,\nBeer and spirits,,0\n")
     return tmp_path
 
 
@@ -64,9 +58,7 @@ def folder(tmp_path):
     ],
 )
 def test_highs_agrees(options, folder):
-    summary = select(
-        RECEIPTS, options, "--min-count=70", "--export=model.lp", folder=folder
-    )
+    summary = select(RECEIPTS, options, "--min-count=70", "--export=model.lp", folder=folder)
     highs = highspy.Highs()
     highs.setOptionValue("output_flag", False)
     highs.setOptionValue("mip_rel_gap", 0.0)
@@ -85,11 +77,7 @@ def test_the_optima_that_highs_proved_on_journey(tmp_path, monkeypatch):
     for limits, objective, baseline in [
         ("--per-category 1", 322_541.99, 320_615.26),
         ("--size 50", 311_252.06, 293_315.83),
-        (
-            "--size 1000 --min-per-category 1 --max-per-category 10",
-            1_244_059.36,
-            1_243_984.21,
-        ),
+        ("--size 1000 --min-per-category 1 --max-per-category 10", 1_244_059.36, 1_243_984.21),
     ]:
         summary = select("journey.parquet", limits, "--min-count=100", folder=tmp_path)
         assert summary["objective"] == pytest.approx(objective, abs=0.005)

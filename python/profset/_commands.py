@@ -16,16 +16,57 @@ Path = str | PathLike[str]
 class Shop(ShopBase):
     """Receipts that `read` has read. Each method answers one question about them."""
 
-    def report(self, path: Path = "report.html", *, threads: int | None = None) -> dict[str, Any]:
+    def report(
+        self,
+        path: Path = "report.html",
+        *,
+        title: Label | None = None,
+        currency: Label | None = None,
+        list_customers: bool = False,
+        size: int | None = None,
+        max_size: int | None = None,
+        per_category: int | None = None,
+        min_per_category: int | None = None,
+        max_per_category: int | None = None,
+        limits: Path | None = None,
+        min_categories: int | None = None,
+        max_categories: int | None = None,
+        include: Label | Iterable[Label] | None = None,
+        exclude: Label | Iterable[Label] | None = None,
+        handling_cost: float | str | None = None,
+        space: Label | None = None,
+        max_space: float | None = None,
+        threads: int | None = None,
+    ) -> dict[str, Any]:
         """Writes every analysis to one .html or .xlsx file.
 
         Args:
+            title: The heading of the report [default: What the receipts show].
+            currency: Put this sign before amounts of money, such as £ or "CHF ".
+            list_customers: List the top customers of each stock class by id; without this, the
+                report names nobody.
+            size: Pick exactly this many products.
+            max_size: Pick at most this many products.
+            per_category: Pick this many from each category, or all that it has.
+            min_per_category: Pick at least this many from each category, or all that it has.
+            max_per_category: Pick at most this many from each category.
+            limits: A table of category, min and max, which overrides the three options above for
+                those listed.
+            min_categories: Pick from at least this many categories.
+            max_categories: Pick from at most this many categories.
+            include: Always pick this product, by id or name; repeat it for several.
+            exclude: Never pick this product; repeat it for several.
+            handling_cost: What carrying one product costs over the period of the data: an amount,
+                or a column.
+            space: The column with the shelf space that each product takes.
+            max_space: The shelf space that the pick must fit.
             threads: Use this many threads; the result is the same.
 
         Example:
             >>> import profset
             >>> shop = profset.read("receipts.csv")
             >>> summary = shop.report()
+            >>> summary = shop.report(size=20, currency='£')
         """
         return write_summarised(self._native.report, locals())
 
@@ -372,6 +413,7 @@ class Shop(ShopBase):
         per_category: int | None = None,
         min_per_category: int | None = None,
         max_per_category: int | None = None,
+        limits: Path | None = None,
         min_categories: int | None = None,
         max_categories: int | None = None,
         include: Label | Iterable[Label] | None = None,
@@ -385,10 +427,12 @@ class Shop(ShopBase):
         max_len: int | None = None,
         allocation: Literal["expected", "sampled", "whole-basket"] | None = None,
         seed: int | None = None,
+        max_states: int | None = None,
         holdout: float | str | None = None,
         time_limit: float | None = None,
         work_limit: int | None = None,
         export: Path | None = None,
+        timings: bool = False,
         top: int | None = None,
         sort: Label | None = None,
         max_rows: int | None = None,
@@ -402,6 +446,8 @@ class Shop(ShopBase):
             per_category: Pick this many from each category, or all that it has.
             min_per_category: Pick at least this many from each category, or all that it has.
             max_per_category: Pick at most this many from each category.
+            limits: A table of category, min and max, which overrides the three options above for
+                those listed.
             min_categories: Pick from at least this many categories.
             max_categories: Pick from at most this many categories.
             include: Always pick this product, by id or name; repeat it for several.
@@ -416,6 +462,8 @@ class Shop(ShopBase):
             max_len: Credit only sets of at most this many products.
             allocation: How a basket's money reaches the sets in it [default: expected].
             seed: Another seed gives another draw with `allocation` sampled [default: 0].
+            max_states: Allocate exactly every basket of up to this many states, however long that
+                takes [default: 50000, or fewer where many baskets are that hard].
             holdout: Check the method on this last share of the baskets; 0 turns that off [default:
                 25%].
             time_limit: Search for at most this long, then give the best pick so far and its gap
@@ -423,6 +471,7 @@ class Shop(ShopBase):
             work_limit: Search for this many million steps instead, which gives the same result on
                 every run.
             export: Also write the model to this .lp file, for any mixed-integer solver.
+            timings: Add the seconds that each stage took to the summary.
             top: Give only the best N rows; a short list has 100 unless told.
             sort: Put the best first by this column.
             max_rows: Refuse a result of more rows than this [default: 100000000].
@@ -446,6 +495,7 @@ class Shop(ShopBase):
         max_len: int | None = None,
         allocation: Literal["expected", "sampled", "whole-basket"] | None = None,
         seed: int | None = None,
+        max_states: int | None = None,
         time_limit: float | None = None,
         work_limit: int | None = None,
         top: int | None = None,
@@ -465,6 +515,8 @@ class Shop(ShopBase):
             max_len: Credit only sets of at most this many products.
             allocation: How a basket's money reaches the sets in it [default: expected].
             seed: Another seed gives another draw with `allocation` sampled [default: 0].
+            max_states: Allocate exactly every basket of up to this many states, however long that
+                takes [default: 50000, or fewer where many baskets are that hard].
             time_limit: Search for at most this long, then give the best pick so far and its gap
                 [default: 30].
             work_limit: Search for this many million steps instead, which gives the same result on
@@ -529,29 +581,83 @@ class Shop(ShopBase):
         """
         return self._run("sequences", locals())
 
-    def recommend(self, *, threads: int | None = None) -> Table:
+    def recommend(
+        self,
+        *,
+        cart: Label | Iterable[Label] | None = None,
+        carts: Path | Iterable[Iterable[Label]] | None = None,
+        for_customers: bool = False,
+        new_only: bool = False,
+        evaluate: bool = False,
+        rank_by: Literal["score", "utility"] | None = None,
+        top: int | None = None,
+        max_rows: int | None = None,
+        seed: int | None = None,
+        threads: int | None = None,
+    ) -> Table:
         """What to offer next, for a cart or a customer.
 
         Args:
+            cart: An item in the cart, by id or name; repeat it for several.
+            carts: A CSV file with one cart on each line, as ids or names.
+            for_customers: Make offers to every customer, from their history.
+            new_only: With `for_customers`, offer only what the customer has never bought.
+            evaluate: Score the offers on the last fifth of the data, beside simple baselines.
+            rank_by: What puts one offer before another [default: score].
+            top: The offers for each cart or customer [default: 10].
+            max_rows: Refuse a result of more rows than this [default: 100000000].
+            seed: Chooses the items that `evaluate` hides [default: 0].
             threads: Use this many threads; the result is the same.
 
         Example:
             >>> import profset
             >>> shop = profset.read("receipts.csv")
-            >>> table = shop.recommend()
+            >>> table = shop.recommend(cart=['Spaghetti', 'Gin'])
         """
         return self._run("recommend", locals())
 
-    def compare(self, *, threads: int | None = None) -> Table:
+    def compare(
+        self,
+        *,
+        by: Label | None = None,
+        group: Label | Iterable[Label] | None = None,
+        during: Label | None = None,
+        promoted: Label | Iterable[Label] | None = None,
+        min_support: float | str | None = None,
+        min_count: int | None = None,
+        min_customers: int | None = None,
+        min_len: int | None = None,
+        max_len: int | None = None,
+        containing: Label | Iterable[Label] | None = None,
+        top: int | None = None,
+        sort: Label | None = None,
+        max_rows: int | None = None,
+        threads: int | None = None,
+    ) -> Table:
         """What differs between stores, segments or periods, and whether a promotion paid.
 
         Args:
+            by: Compare the baskets by their value in this column, such as the store.
+            group: A value of `by` to compare with the rest, or if given twice, the two to compare
+                [default: the two with the most baskets].
+            during: Compare these days, both included, with as many before them.
+            promoted: An item that was promoted then, by id or name; repeat it for several.
+            min_support: Keep patterns in at least this share of the baskets, such as 0.01 or 1%.
+            min_count: Keep patterns in at least this many baskets.
+            min_customers: Keep patterns bought by at least this many different customers.
+            min_len: Keep patterns of at least this many items.
+            max_len: Keep patterns of at most this many items.
+            containing: Keep patterns that hold this item, by id or name; repeat it to require
+                several.
+            top: Give only the best N rows; a short list has 100 unless told.
+            sort: Put the best first by this column.
+            max_rows: Refuse a result of more rows than this [default: 100000000].
             threads: Use this many threads; the result is the same.
 
         Example:
             >>> import profset
             >>> shop = profset.read("receipts.csv")
-            >>> table = shop.compare()
+            >>> table = shop.compare(during='2025-03-31..2025-04-27', promoted=['Ground coffee'])
         """
         return self._run("compare", locals())
 

@@ -12,6 +12,7 @@ fn three_baskets_are_the_same_in_every_layout() {
         ("baskets", "order,items\n1,milk|tea\n2,milk\n3,jam|milk\n"),
         ("baskets", "['milk', 'tea']\n['milk']\n['jam', 'milk']\n"),
         ("flags", ",milk,tea,jam\n0,True,True,False\n1,True,False,False\n2,True,False,True\n"),
+        ("flags", ",milk,tea,jam\nr,True,True,False\ns,True,False,False\nu,True,False,True\n"),
         ("flags", "milk,tea,jam,id\n1,1,0,1\n1,0,0,2\n1,0,1,3\n"),
         (
             "flags",

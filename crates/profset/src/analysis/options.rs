@@ -1,5 +1,6 @@
 //! Options that mean the same in every analysis that has them.
 
+use clap::ValueEnum;
 use profset_core::Item;
 
 use crate::{Error, Result, Share, Shop};
@@ -82,4 +83,11 @@ impl Shape {
     pub(crate) fn required(&self, shop: &Shop) -> Result<Vec<Item>> {
         shop.catalog.find_all(&self.containing)
     }
+}
+
+/// The measures that were asked for or are sorted by, once each and in the order of their definition.
+pub(crate) fn wanted_measures<M: ValueEnum + PartialEq>(asked: &[M], sort: Option<&str>) -> Vec<M> {
+    let sort = sort.and_then(|name| M::from_str(name, true).ok());
+    let is_wanted = |measure: &&M| asked.contains(measure) || sort.as_ref() == Some(measure);
+    M::value_variants().iter().filter(is_wanted).cloned().collect()
 }

@@ -8,7 +8,7 @@ use crate::{Error, Result};
 
 /// The size of result that a suggestion aims below. Finding a count that just meets the row limit
 /// would take far longer, and few want that many rows.
-const SUGGESTED_ROWS: u64 = 1_000_000;
+pub(crate) const SUGGESTED_ROWS: u64 = 1_000_000;
 
 /// `refusal`, with a minimum count above `min_count` to try instead. `fits` says whether a minimum
 /// count keeps the result within a number of rows. Any other error comes back as it is.

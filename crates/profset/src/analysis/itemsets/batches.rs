@@ -4,13 +4,12 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use arrow_array::RecordBatch;
-use clap::ValueEnum;
 use profset_core::Item;
 use profset_core::chance::{Chance, Judge};
 use profset_core::itemsets::{Family, Itemsets, Query, Scratch, Search};
 
 use super::ItemsetMeasure;
-use crate::analysis::options::{RowOptions, need_customers};
+use crate::analysis::options::{RowOptions, need_customers, wanted_measures};
 use crate::table::columns::{self, Key, with_key_type};
 use crate::table::keys::{KeyLists, MAX_OPTIONAL};
 use crate::table::{BATCH_ROWS, EmitBatch, Stream, batch};
@@ -33,10 +32,7 @@ impl<'a> Layout<'a> {
         asked: &[ItemsetMeasure],
         sort: Option<&str>,
     ) -> Result<Self> {
-        let sort = sort.and_then(|name| ItemsetMeasure::from_str(name, true).ok());
-        let all = ItemsetMeasure::value_variants().iter().copied();
-        let measures =
-            all.filter(|measure| asked.contains(measure) || sort == Some(*measure)).collect();
+        let measures = wanted_measures(asked, sort);
         let layout = Self { shop, chance: Chance::new(&shop.baskets), measures };
         if layout.has(ItemsetMeasure::Customers) {
             need_customers(shop, "the measure customers")?;

@@ -4,13 +4,12 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use arrow_array::RecordBatch;
-use clap::ValueEnum;
 use profset_core::Item;
 use profset_core::chance::{Chance, Judge};
 use profset_core::utility::{Earner, Found, Miner, Query, Search, Sink};
 
 use super::UtilityMeasure;
-use crate::analysis::options::{RowOptions, need_customers};
+use crate::analysis::options::{RowOptions, need_customers, wanted_measures};
 use crate::table::columns::{self, Key, with_key_type};
 use crate::table::keys::KeyLists;
 use crate::table::{BATCH_ROWS, EmitBatch, Stream, batch};
@@ -33,9 +32,7 @@ impl<'a> Layout<'a> {
         asked: &[UtilityMeasure],
         sort: Option<&str>,
     ) -> Result<Self> {
-        let sort = sort.and_then(|name| UtilityMeasure::from_str(name, true).ok());
-        let mut measures = UtilityMeasure::value_variants().to_vec();
-        measures.retain(|measure| asked.contains(measure) || sort == Some(*measure));
+        let measures = wanted_measures(asked, sort);
         if measures.contains(&UtilityMeasure::Customers) {
             need_customers(shop, "the measure customers")?;
         }

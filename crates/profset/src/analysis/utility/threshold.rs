@@ -7,6 +7,7 @@ use profset_core::utility::{self, ANY_UTILITY, Query};
 
 use crate::analysis::options::RowOptions;
 use crate::analysis::refusal::with_better_count;
+use crate::analysis::refusal::SUGGESTED_ROWS;
 use crate::text::thousands;
 use crate::{Error, Money, Result, Share, Shop};
 
@@ -56,7 +57,6 @@ pub(crate) fn with_better_threshold(
     options: &RowOptions,
     fits: impl Fn(&Query, u64) -> Result<bool>,
 ) -> Error {
-    const SUGGESTED_ROWS: u64 = 1_000_000;
     const STEPS: u32 = 1 << 24;
     if query.min_utility == ANY_UTILITY {
         let at = |count| Query::new(ANY_UTILITY, query.itemsets.at(count));

@@ -42,7 +42,7 @@ pub(crate) fn find(head: &Grid, options: &ReadOptions) -> Option<Header> {
                 let is_group_row = rows.get(at + 2).is_some()
                     && rows[at].len() == rows[at + 1].len()
                     && head.filled(&rows[at]).count() < head.filled(&rows[at + 1]).count()
-                    && !head.filled(&rows[at + 1]).any(is_value)
+                    && !head.filled(&rows[at + 1]).any(|cell| is_value(cell) || is_binary(cell))
                     && !recurs(head, head.filled(&rows[at]), &rows[at + 1..]);
                 if is_group_row && is_header(at + 1) { (at + 1, true) } else { (at, is_header(at)) }
             }
@@ -65,6 +65,10 @@ fn is_value(cell: Cell<'_>) -> bool {
     matches!(cell, Cell::Text(text) if text.iter().any(u8::is_ascii_digit))
         && (number(cell, None) != Err(super::BadNumber::NotANumber)
             || date::stamp(cell, date::Numbers::Dates).is_some())
+}
+
+fn is_binary(cell: Cell<'_>) -> bool {
+    flag(cell, None).is_some_and(|count| count <= 1.0)
 }
 
 /// Whether any of `cells` comes again in `rows`, in a row that is no copy of theirs.
@@ -102,7 +106,6 @@ fn is_header(head: &Grid, rows: &[Row], has_known_name: bool) -> bool {
     let (first, below) = (&rows[0], &rows[1..]);
     let names: Vec<_> = head.filled(first).collect();
     let below_cells = || below.iter().flat_map(|row| head.filled(row).skip(1)).take(5000);
-    let is_binary = |cell: Cell<'_>| flag(cell, None).is_some_and(|count| count <= 1.0);
     let mostly = |is: &dyn Fn(Cell) -> bool| {
         below_cells().filter(|&cell| is(cell)).count() * 4 > below_cells().count() * 3
     };

@@ -36,8 +36,13 @@ struct Entry {
 
 impl Entry {
     #[inline(always)]
+    fn word(&self, place: usize) -> u64 {
+        u64::from_le_bytes(self.key[place])
+    }
+
+    #[inline(always)]
     fn key<'a>(&'a self, long_keys: &'a [u8]) -> &'a [u8] {
-        let [start, end, _] = self.key.map(|word| u64::from_le_bytes(word) as usize);
+        let (start, end) = (self.word(0) as usize, self.word(1) as usize);
         match self.key.as_flattened() {
             [.., 0] => &long_keys[start..end],
             inline => &inline[..inline[INLINE - 1].into()],
@@ -165,17 +170,17 @@ impl Tuples {
         let Self { table, entries, long_keys, hasher, packed } = self;
         let (key, len) = (&packed.0[start..end], end - start);
         let spread = |hash: u32| u64::from(hash) << 32 | u64::from(hash);
-        let (mut words, hash, known);
+        let (words, hash, known);
         if len < INLINE {
             let (bytes, _) = packed.0[start..start + INLINE].as_chunks::<8>();
             let kept =
                 |word: usize| u64::MAX.unbounded_shr(8 * (8 * word + 8).saturating_sub(len) as u32);
-            words = [0, 1, 2].map(|word| u64::from_le_bytes(bytes[word]) & kept(word));
-            words[2] |= (len as u64) << 56;
+            let word = |place: usize| u64::from_le_bytes(bytes[place]) & kept(place);
+            words = [word(0), word(1), word(2) | (len as u64) << 56];
             hash = hasher.hash_one((words[0], words[1], words[2])) as u32;
             let is_same = |&number: &u32| {
-                let [a, b, c] = entries[number as usize].key.map(u64::from_le_bytes);
-                (a ^ words[0]) | (b ^ words[1]) | (c ^ words[2]) == 0
+                let entry = &entries[number as usize];
+                (entry.word(0) == words[0]) & (entry.word(1) == words[1]) & (entry.word(2) == words[2])
             };
             known = table.find(spread(hash), is_same).copied();
         } else {
