@@ -4,35 +4,22 @@ import statistics
 import time
 from collections.abc import Iterator
 
-import polars as pl
-
 import profset
+from journey import cleaned_journey
 from measuring import data_folder, print_header, print_row
 
 CARTS = 1000
 
 
-def cleaned_journey() -> pl.DataFrame:
-    """Paid lines of products with a category, without petrol."""
-    folder = data_folder() / "shops" / "journey"
-    lines = pl.read_parquet(folder / "transactions.parquet")
-    products = pl.read_parquet(folder / "products.parquet").filter(
-        pl.col("product_category").is_not_null(),
-        pl.col("product_type").ne_missing("GASOLINE-REG UNLEADED"),
-    )
-    paid = lines.filter(pl.col("quantity") > 0, pl.col("sales_value") > 0)
-    return paid.join(products, on="product_id", how="semi")
-
-
 def shops() -> Iterator[tuple[str, profset.Shop]]:
     folder = data_folder() / "shops"
-    money = {"quantity": "AMOUNT", "revenue": "SALES_PRICE", "cost": "ASSET"}
-    yield "Ta-Feng", profset.read(folder / "ta_feng.csv.gz", **money)
+    ta_feng = folder / "ta_feng.csv.gz"
+    yield "Ta-Feng", profset.read(ta_feng, quantity="AMOUNT", revenue="SALES_PRICE", cost="ASSET")
     yield "Journey, cleaned", profset.read(cleaned_journey())
     yield "Online Retail", profset.read(folder / "online_retail.csv.gz", returns="ignore")
 
 
-def seconds_for(shop: profset.Shop, cart: list[object]) -> float:
+def seconds_for(shop: profset.Shop, cart: list[str | int]) -> float:
     start = time.perf_counter()
     shop.recommend(cart=cart)
     return time.perf_counter() - start

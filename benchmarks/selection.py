@@ -10,8 +10,8 @@ import time
 from pathlib import Path
 
 import highspy
-import pandas as pd
 
+from journey import cleaned_journey
 from measuring import data_folder, print_row, run
 
 TA_FENG = (
@@ -21,18 +21,6 @@ TA_FENG = (
 )
 LIMITS = ["--size 50", "--size 500", "--size 3000", "--per-category 1"]
 MIXED = "--size {} --min-per-category 1 --max-per-category 10"
-
-
-def write_clean_journey(path: Path) -> None:
-    """Journey's lines with their category, without fuel and lines that sold nothing."""
-    folder = data_folder() / "shops" / "journey"
-    lines = pd.read_parquet(folder / "transactions.parquet")
-    lines = lines.merge(pd.read_parquet(folder / "products.parquet"), on="product_id")
-    sold = (lines["quantity"] > 0) & (lines["sales_value"] > 0)
-    goods = lines["product_category"].notna() & (lines["product_type"] != "GASOLINE-REG UNLEADED")
-    ids = ["basket_id", "household_id", "product_id", "product_category"]
-    columns = [*ids, "quantity", "sales_value", "transaction_timestamp"]
-    lines.loc[sold & goods, columns].to_parquet(path, index=False)
 
 
 def solve(model: Path, limit: float) -> tuple[float, float | None]:
@@ -76,7 +64,7 @@ def main() -> None:
     ratios = []
     with tempfile.TemporaryDirectory() as folder:
         journey, model = Path(folder, "journey.parquet"), Path(folder, "model.lp")
-        write_clean_journey(journey)
+        cleaned_journey().to_parquet(journey, index=False)
         shops: list[tuple[str, list[str | Path], int]] = [
             ("Ta-Feng", [data_folder() / "shops" / "ta_feng.csv.gz", *TA_FENG.split()], 3000),
             ("Journey", [journey], 1000),

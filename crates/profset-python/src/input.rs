@@ -122,16 +122,14 @@ pub(crate) fn number_lists(lists: &Bound<'_, PyAny>) -> PyResult<(Lists<u32>, Ar
     let (mut labels, mut starts, mut numbers) = (Labels::default(), vec![0], Vec::new());
     for list in lists.try_iter()? {
         let list = list?;
-        let mut add =
-            |label: Bound<'_, PyAny>| labels.number(&label).map(|number| numbers.extend(number));
         if let Ok(list) = list.cast::<PyList>() {
-            list.iter().try_for_each(&mut add)?;
+            labels.number_all(list, &mut numbers)?;
         } else if let Ok(mut members) = list.try_iter()
             && !list.is_instance_of::<PyString>()
             && !list.is_instance_of::<PyBytes>()
             && !list.hasattr("keys")?
         {
-            members.try_for_each(|label| add(label?))?;
+            members.try_for_each(|label| labels.number(&label?).map(|it| numbers.extend(it)))?;
         } else if !list.is_none() {
             let (place, kind) = (starts.len() - 1, list.get_type().name()?);
             return Err(PyTypeError::new_err(format!(

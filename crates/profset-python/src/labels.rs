@@ -5,7 +5,9 @@ use std::sync::Arc;
 use arrow_array::{Array, ArrayRef, Int64Array, StringArray};
 use hashbrown::HashMap;
 use pyo3::prelude::*;
-use pyo3::types::{PyBool, PyFloat, PyInt, PyString};
+use pyo3::types::{PyBool, PyFloat, PyInt, PyList, PyString};
+use pyo3::{IntoPyObjectExt, ffi};
+use serde_json::Value;
 
 /// Integers below this are numbered through a table instead of a hash.
 const SMALL: u64 = 1 << 22;
@@ -33,6 +35,22 @@ impl Labels {
         } else {
             self.other(label)
         }
+    }
+
+    /// Adds the numbers of a list's labels to `numbers`.
+    #[inline]
+    pub(crate) fn number_all(
+        &mut self,
+        list: &Bound<'_, PyList>,
+        numbers: &mut Vec<u32>,
+    ) -> PyResult<()> {
+        for place in 0..list.len() {
+            match integer_at(list, place) {
+                Some(integer) => numbers.push(self.integer(integer)),
+                None => numbers.extend(self.number(&list.get_item(place)?)?),
+            }
+        }
+        Ok(())
     }
 
     /// NaN and NaT differ from themselves, and pandas.NA will not say. An array has no one answer.
@@ -93,13 +111,31 @@ impl Labels {
     }
 }
 
+/// A list's member, if it is a plain integer. The safe way makes five calls into Python where this
+/// makes two, and took longer than mining the `retail` benchmark.
+#[inline(always)]
+#[allow(unsafe_code)]
+fn integer_at(list: &Bound<'_, PyList>, place: usize) -> Option<i64> {
+    let mut overflow = 0;
+    // SAFETY: the GIL is held and no Python code runs here, so the borrowed member stays alive.
+    unsafe {
+        let member = ffi::PyList_GetItem(list.as_ptr(), place as isize);
+        if member.is_null() {
+            ffi::PyErr_Clear();
+            return None;
+        }
+        let is_integer = ffi::PyLong_CheckExact(member) != 0;
+        is_integer
+            .then(|| ffi::PyLong_AsLongLongAndOverflow(member, &mut overflow))
+            .filter(|_| overflow == 0)
+    }
+}
+
 /// Each value of a column without lists as a Python object.
 pub(crate) fn objects<'py>(
     py: Python<'py>,
     column: &dyn Array,
 ) -> PyResult<Vec<Bound<'py, PyAny>>> {
-    use pyo3::IntoPyObjectExt;
-    use serde_json::Value;
     let object = |row| match profset::cell(column, row) {
         Value::String(text) => text.into_bound_py_any(py),
         Value::Bool(flag) => flag.into_bound_py_any(py),

@@ -82,7 +82,7 @@ pub fn example() -> String {
 pub fn public_data(name: &str) -> Option<String> {
     let Some(folder) = std::env::var_os("PROFSET_DATA") else {
         // Written directly, because the test runner hides `eprintln!`.
-        writeln!(std::io::stderr(), "skipped: {name} needs PROFSET_DATA").unwrap();
+        let _ = writeln!(std::io::stderr(), "skipped: {name} needs PROFSET_DATA");
         return None;
     };
     Some(format!("'{}'", Path::new(&folder).join(name).display()))

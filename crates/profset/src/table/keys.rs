@@ -101,8 +101,8 @@ impl<K: Key> KeyLists<K> {
             len += base.items.len();
             let tail = &mut keys[len..len + N];
             let mut chosen = 0;
-            for place in 0..N {
-                tail[chosen] = optional[place];
+            for (place, &item) in optional.iter().enumerate() {
+                tail[chosen] = item;
                 chosen += choice >> place & 1;
             }
             len += chosen;

@@ -6,8 +6,8 @@ use profset_core::itemsets::threshold_within;
 use profset_core::utility::{self, ANY_UTILITY, Query};
 
 use crate::analysis::options::RowOptions;
-use crate::analysis::refusal::with_better_count;
 use crate::analysis::refusal::SUGGESTED_ROWS;
+use crate::analysis::refusal::with_better_count;
 use crate::text::thousands;
 use crate::{Error, Money, Result, Share, Shop};
 

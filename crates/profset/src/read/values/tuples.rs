@@ -180,7 +180,9 @@ impl Tuples {
             hash = hasher.hash_one((words[0], words[1], words[2])) as u32;
             let is_same = |&number: &u32| {
                 let entry = &entries[number as usize];
-                (entry.word(0) == words[0]) & (entry.word(1) == words[1]) & (entry.word(2) == words[2])
+                (entry.word(0) == words[0])
+                    & (entry.word(1) == words[1])
+                    & (entry.word(2) == words[2])
             };
             known = table.find(spread(hash), is_same).copied();
         } else {

@@ -91,7 +91,7 @@ impl<'a> Patterns<'a> {
         at = mark(*quoted, b'"', to, at);
         if !formulas.is_empty() {
             let span = self.itemsets[itemsets.start] as usize..self.itemsets[itemsets.end] as usize;
-            let first = with_places!(self.keys, span, places => places.take(1).last());
+            let first = with_places!(self.keys, span, places => places.clone().next());
             at = mark(first.is_some_and(|first| formulas[first]), b'\'', to, at);
         }
         let nested = json && self.steps.is_some();
