@@ -17,7 +17,7 @@ import pytest
 import profset
 
 COMMANDS = [name for name in vars(profset.Shop) if not name.startswith("_") and name != "report"]
-NEEDED = {"compare": {"by": "store"}, "recommend": {"cart": "Salsa"}}
+NEEDED = {"compare": {"during": "2025-03-31..2025-04-27"}, "recommend": {"cart": "Salsa"}}
 
 
 @pytest.mark.parametrize("command", COMMANDS)
@@ -43,7 +43,7 @@ def test_a_streamed_result_crosses_whole(example_shop):
     counts = table.to_pandas()["count"]
     assert len(table) > 60_000
     assert pl.DataFrame(table)["count"].to_list() == counts.tolist()
-    assert duckdb.from_arrow(pa.table(table)).sum('"count"').fetchone()[0] == counts.sum()
+    assert duckdb.from_arrow(pa.table(table)).sum('"count"').fetchall()[0][0] == counts.sum()
 
 
 def test_an_empty_result_has_its_columns():
