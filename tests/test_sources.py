@@ -98,6 +98,20 @@ def test_frames_with_money_and_dates_equal_the_file(receipts, example_shop):
         )
 
 
+@pytest.mark.parametrize(
+    "frame",
+    [
+        pd.DataFrame([[1, 1], [1, 0]], columns=[10, 20]),
+        pd.DataFrame({"o": [1, 1, 2], "i": [10, 20, 10], "q": 3}).pivot(
+            index="o", columns="i", values="q"
+        ),
+    ],
+)
+def test_integer_column_labels_stay_integers(frame):
+    found = profset.read(frame).itemsets(min_count=1).to_dicts()
+    assert [(row["items"], row["count"]) for row in found] == [([10], 2), ([20], 1), ([10, 20], 1)]
+
+
 def test_a_column_of_mixed_ids_is_text():
     frame = pd.DataFrame({"order_id": [1, 1, 2], "stock_code": [71053, "85123A", 71053]})
     assert [row["item"] for row in profset.read(frame).items(sort="count").to_dicts()] == [
@@ -135,6 +149,7 @@ def test_pandas_needs_no_pyarrow():
         ([["a"], "bc"], TypeError),
         ([], profset.InputError),
         ({"a": [1], "b": [1, 2]}, profset.InputError),
+        (np.array([[101, 205], [101, 307]]), profset.InputError),
         ("missing.csv", FileNotFoundError),
     ],
 )

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from os import PathLike
 from typing import Any
 
+from profset._errors import InputError
 from profset._native import Source
 
 
@@ -18,6 +19,11 @@ def source(data: Any, labels: Iterable[Any] | None = None) -> Source:
         library == "numpy" and data.ndim == 2 and data.dtype.kind in "biuf"
     )
     if is_matrix:
+        if labels is None and library == "numpy" and (data > 1).any():
+            raise InputError(
+                "the array's numbers may be quantities or item ids; for quantities pass labels= to "
+                "name its columns, and for ids pass array.tolist()"
+            )
         return matrix(data, labels)
     if labels is not None:
         raise TypeError("labels names the columns of a matrix, and the data is not one")
@@ -31,6 +37,8 @@ def source(data: Any, labels: Iterable[Any] | None = None) -> Source:
     if hasattr(data, "__arrow_c_stream__") and not hasattr(data, "iloc"):
         return Source.stream(data)
     if isinstance(data, Mapping):
+        if len(set(map(len, data.values()))) > 1:
+            raise InputError("the dict's columns differ in length; for baskets, pass its values()")
         return Source.columns([(str(name), "objects", column) for name, column in data.items()])
     if not isinstance(data, Iterable) or isinstance(data, bytes):
         raise TypeError(
@@ -71,11 +79,14 @@ def frame_cells(frame: Any) -> Any:
 def _pandas_frame(frame: Any) -> Source:
     kinds = {dtype.kind if _is_numpy(dtype) else "other" for dtype in frame.dtypes}
     # Arrow's column names are text, so labels of another type go by way of a matrix.
-    typed_labels = frame.columns.inferred_type != "string" and frame.columns.name is not None
-    if len(frame.columns) and (
-        hasattr(frame, "sparse") or kinds == {"b"} or (typed_labels and kinds <= set("biuf"))
+    has_typed_labels = frame.columns.inferred_type != "string" and kinds <= set("biuf")
+    is_pivoted = frame.columns.name is not None
+    if frame.size and (
+        hasattr(frame, "sparse")
+        or kinds == {"b"}
+        or (has_typed_labels and (is_pivoted or frame.isin((0, 1)).all(axis=None)))
     ):
-        return matrix(frame_cells(frame), frame.columns)
+        return matrix(frame_cells(frame.fillna(0) if "f" in kinds else frame), frame.columns)
     keys = [name for name in frame.index.names if name is not None and name not in frame.columns]
     frame = frame.reset_index(level=keys) if keys else frame
     return Source.columns([(str(name), *_pandas_column(column)) for name, column in frame.items()])
