@@ -13,7 +13,7 @@ mod variety;
 pub use cells::Cells;
 pub use instead::bought_instead;
 pub use search::RuleSearch;
-pub use short_list::{ShortList, short_list, sound_itemsets, sound_rules};
+pub use short_list::{ShortList, short_list, sound_rules};
 pub use splits::{Split, Splitter};
 pub use variety::{filled, varied};
 

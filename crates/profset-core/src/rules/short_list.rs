@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use super::variety::{filled, varied};
 use super::{JudgedRule, RuleQuery, RuleSearch};
 use crate::chance::Chance;
-use crate::itemsets::{self, Itemsets, Query, threshold_within};
+use crate::itemsets::{self, Query, threshold_within};
 use crate::{Baskets, Control, Error, Result};
 
 /// Fewer baskets than this are never taken as a pattern.
@@ -119,22 +119,6 @@ pub fn sound_rules(
         parts.collect::<Result<Vec<_>, Error>>()?.into_iter().flatten().collect();
     rules.par_sort_by(by_excess);
     Ok(Some(rules))
-}
-
-/// The itemsets of two or more items that meet `query` and have a sound rule with one consequent.
-/// `None` if more than `itemset_limit` itemsets are frequent.
-pub fn sound_itemsets(
-    baskets: &Baskets,
-    query: &Query,
-    itemset_limit: u64,
-    control: &Control,
-) -> Result<Option<Itemsets>> {
-    let query = RuleQuery { max_consequent: 1, ..RuleQuery::new(query.clone()) };
-    Ok(sound_rules(&Chance::new(baskets), &query, itemset_limit, control)?.map(|rules| {
-        let mut sets = Itemsets::default();
-        rules.iter().for_each(|rule| sets.push(&rule.items(), rule.cells.both));
-        sets
-    }))
 }
 
 /// Sound rules from the lowest count, no lower than the query's, that keeps within `budget`.

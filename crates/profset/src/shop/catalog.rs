@@ -50,7 +50,9 @@ impl Catalog {
 
     /// The sentence that tells of fees being left out, if any are.
     pub(crate) fn fees_note(&self) -> Option<String> {
-        let mut names: Vec<_> = self.fees.iter().take(3).map(|&item| self.name(item)).collect();
+        let mut fees = self.fees.clone();
+        fees.sort_by_key(|&fee| -self.quantities[fee as usize]);
+        let mut names: Vec<_> = fees.iter().take(3).map(|&item| self.name(item)).collect();
         if self.fees.len() > 3 {
             names.push(format!("{} more", self.fees.len() - 3));
         }

@@ -1,8 +1,5 @@
 //! Itemsets as rows.
 
-use std::sync::OnceLock;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-
 use arrow_array::RecordBatch;
 use profset_core::Item;
 use profset_core::chance::{Chance, Judge};
@@ -10,13 +7,13 @@ use profset_core::itemsets::{Family, Itemsets, Query, Scratch, Search};
 
 use super::ItemsetMeasure;
 use crate::analysis::options::{RowOptions, need_customers, wanted_measures};
+use crate::analysis::refusal::SizeGuard;
 use crate::table::columns::{self, Key, with_key_type};
 use crate::table::keys::{KeyLists, MAX_OPTIONAL};
 use crate::table::{BATCH_ROWS, EmitBatch, Stream, batch};
 use crate::{Control, Result, Rows, Shop};
 
-/// A result this large is counted before more of it is written. Counting is many times faster, so
-/// a request that explodes is refused before it fills a disk.
+/// A result is counted once it has this many rows.
 const COUNTED_FROM: u64 = 10_000_000;
 
 /// The columns of a result.
@@ -79,20 +76,8 @@ impl<'a> Layout<'a> {
         rows: &mut Rows<'_>,
         control: &Control,
     ) -> Result<()> {
-        let (emitted, fits) = (AtomicU64::new(0), OnceLock::new());
-        let check_size = |more: u128| {
-            if u128::from(emitted.fetch_add(BATCH_ROWS as u64, Relaxed)).saturating_add(more)
-                < COUNTED_FROM.into()
-            {
-                return Ok(());
-            }
-            let count = || matches!(search.count(options.row_limit().into(), control), Ok(Some(_)));
-            if *fits.get_or_init(count) {
-                Ok(())
-            } else {
-                control.check().and(Err(options.too_many_rows()))
-            }
-        };
+        let fits = |limit: u64| Ok(search.count(limit.into(), control)?.is_some());
+        let guard = SizeGuard::new(COUNTED_FROM, options, control, &fits);
         let empty = Builder::<K>::new(self).take()?;
         let stream = Stream { empty, best_by: "count", options, parts: search.parts() };
         let scratch = || (Scratch::default(), Builder::<K>::new(self), Vec::new());
@@ -105,7 +90,8 @@ impl<'a> Layout<'a> {
                     if builder.counts.len() < BATCH_ROWS {
                         return Ok(());
                     }
-                    check_size(family.size())?;
+                    guard.foresee(family.size().try_into().unwrap_or(u64::MAX))?;
+                    guard.admit(BATCH_ROWS as u64)?;
                     emit(builder.take()?)
                 })
             };

@@ -131,6 +131,8 @@ impl Analysis for RecommendOptions {
         summary.note((unmatched > 0).then(|| {
             format!("No rule matches {}, so popular items are offered.", counted(unmatched, noun))
         }));
+        let is_empty = rows.count() == 0 && count > 0;
+        summary.note(is_empty.then(|| format!("No product is left to offer to any {noun}.")));
         Ok(summary)
     }
 }

@@ -44,7 +44,7 @@ impl List<'_> {
         if rules.is_empty() {
             let at_categories = match self.layout.shop.catalog.categories {
                 Some(_) => "Try --level category, where the counts are higher; --min-count",
-                None => "With a category column, --level category has higher counts; --min-count",
+                None => "Broader items, such as categories, have higher counts; --min-count",
             };
             summary.note(format!(
                 "No rule is sound: nothing that meets the options is bought together more often \

@@ -1,22 +1,19 @@
 //! Sequences as rows.
 
-use std::sync::OnceLock;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-
 use arrow_array::RecordBatch;
 use arrow_buffer::{ArrowNativeType, OffsetBuffer};
 use profset_core::sequences::{Histories, LastStep, Pattern, Scratch, Search, Timing, Tracer};
 
 use super::SequenceMeasure;
 use crate::analysis::options::RowOptions;
+use crate::analysis::refusal::SizeGuard;
 use crate::read::DAY;
 use crate::table::columns::{self, Column, Key, with_key_type};
 use crate::table::{BATCH_ROWS, EmitBatch, Stream, batch};
 use crate::{Catalog, Control, Result, Rows, Shop};
 
-/// A result with this many items is counted before more of it is written, so that a request that
-/// explodes is refused before it fills a disk.
-const COUNTED_FROM: usize = 30_000_000;
+/// A result is counted once its rows hold this many items.
+const COUNTED_FROM: u64 = 30_000_000;
 
 /// A batch of long sequences ends at this many items.
 const BATCH_ITEMS: usize = 16 * BATCH_ROWS;
@@ -65,13 +62,10 @@ impl Layout<'_> {
         rows: &mut Rows<'_>,
         control: &Control,
     ) -> Result<()> {
-        let (emitted, fits) = (AtomicUsize::new(0), OnceLock::new());
-        let count = || matches!(search.count(options.row_limit(), control), Ok(Some(_)));
+        let fits = |limit| Ok(search.count(limit, control)?.is_some());
+        let guard = SizeGuard::new(COUNTED_FROM, options, control, &fits);
         let take = |builder: &mut Builder<'_, K>| -> Result<RecordBatch> {
-            let is_large = emitted.fetch_add(builder.patterns.keys.len(), Relaxed) > COUNTED_FROM;
-            if is_large && !fits.get_or_init(count) {
-                return control.check().and(Err(options.too_many_rows()));
-            }
+            guard.admit(builder.patterns.keys.len() as u64)?;
             batch(builder.take()?)
         };
         let empty = take(&mut Builder::new(self))?;

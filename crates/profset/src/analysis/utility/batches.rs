@@ -1,6 +1,5 @@
 //! Itemsets and their utility as rows.
 
-use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use arrow_array::RecordBatch;
@@ -10,13 +9,13 @@ use profset_core::utility::{Earner, Found, Miner, Query, Search, Sink};
 
 use super::UtilityMeasure;
 use crate::analysis::options::{RowOptions, need_customers, wanted_measures};
+use crate::analysis::refusal::SizeGuard;
 use crate::table::columns::{self, Key, with_key_type};
 use crate::table::keys::KeyLists;
 use crate::table::{BATCH_ROWS, EmitBatch, Stream, batch};
 use crate::{Control, Money, Result, Rows, Shop};
 
-/// A result is counted once its rows hold this many items. Counting is faster than writing, so a
-/// request that explodes is refused before it fills a disk.
+/// A result is counted once its rows hold this many items.
 const COUNTED_FROM: u64 = 30_000_000;
 
 /// The columns of a result.
@@ -62,20 +61,15 @@ impl<'a> Layout<'a> {
         control: &Control,
     ) -> Result<()> {
         let search = &Search::new(&self.shop.baskets, query, control)?;
-        let guard = &Guard {
-            search,
-            options,
-            control,
-            items: 0.into(),
-            rows: 0.into(),
-            fits: OnceLock::new(),
-        };
+        let fits = |limit| Ok(search.count(limit, u64::MAX, control)?.is_some());
+        let guard = &SizeGuard::new(COUNTED_FROM, options, control, &fits);
+        let all_rows = &AtomicU64::new(0);
         with_key_type!(self.shop.catalog, K => {
             let empty = Builder::<K>::new(self).take()?;
             let stream = Stream { empty, best_by: "utility", options, parts: search.parts() };
             let scratch = || (search.miner(), Builder::<K>::new(self));
             let run = |(miner, builder): &mut (Miner<'_>, _), part, emit: &mut EmitBatch<'_>| {
-                let mut sink = Batcher { builder, guard, emit, items: 0 };
+                let mut sink = Batcher { builder, guard, all_rows, emit, items: 0 };
                 miner.run(part, &mut sink, control)?;
                 sink.flush()
             };
@@ -84,32 +78,11 @@ impl<'a> Layout<'a> {
     }
 }
 
-/// Refuses a result of too many rows as early as that can be known.
-struct Guard<'a> {
-    search: &'a Search<'a>,
-    options: &'a RowOptions,
-    control: &'a Control,
-    items: AtomicU64,
-    rows: AtomicU64,
-    fits: OnceLock<bool>,
-}
-
-impl Guard<'_> {
-    fn admit(&self, items: u64) -> Result<()> {
-        if self.items.fetch_add(items, Relaxed) + items >= COUNTED_FROM {
-            let count = || self.search.count(self.options.row_limit(), u64::MAX, self.control);
-            self.fits.get_or_init(|| matches!(count(), Ok(Some(_))));
-        }
-        match self.fits.get() {
-            Some(false) => self.control.check().and(Err(self.options.too_many_rows())),
-            _ => Ok(()),
-        }
-    }
-}
-
 struct Batcher<'a, 'b, 'c, K: Key> {
     builder: &'a mut Builder<'b, K>,
-    guard: &'a Guard<'a>,
+    guard: &'a SizeGuard<'a>,
+    /// The rows of every thread so far.
+    all_rows: &'a AtomicU64,
     emit: &'a mut EmitBatch<'c>,
     items: usize,
 }
@@ -121,7 +94,7 @@ impl<K: Key> Batcher<'_, '_, '_, K> {
             return Ok(());
         }
         let rows = self.builder.counts.len() as u64;
-        self.foresee(self.guard.rows.fetch_add(rows, Relaxed) + rows)?;
+        self.foresee(self.all_rows.fetch_add(rows, Relaxed) + rows)?;
         self.guard.admit(std::mem::take(&mut self.items) as u64)?;
         (self.emit)(self.builder.take()?)
     }
@@ -137,11 +110,7 @@ impl<K: Key> Sink for Batcher<'_, '_, '_, K> {
     }
 
     fn foresee(&mut self, itemsets: u64) -> Result<()> {
-        if itemsets > self.guard.options.row_limit() {
-            // Other threads learn of it when they next spend, even if they find nothing.
-            let _ = self.guard.fits.set(false);
-        }
-        self.guard.admit(0)
+        self.guard.foresee(itemsets)
     }
 
     fn spend(&mut self, _: u64) -> Result<()> {
