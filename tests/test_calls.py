@@ -99,6 +99,8 @@ def endless(**keywords):
 
 
 def test_ctrl_c_interrupts_while_other_threads_run(example_shop):
+    # A process started in the background inherits an ignored SIGINT.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     # The timer could not fire if the search held the GIL.
     threading.Timer(0.2, signal.raise_signal, [signal.SIGINT]).start()
     with pytest.raises(KeyboardInterrupt):
