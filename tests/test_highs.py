@@ -71,9 +71,9 @@ def test_highs_agrees(options, folder):
 @pytest.mark.skipif("PROFSET_DATA" not in os.environ, reason="needs PROFSET_DATA")
 def test_the_optima_that_highs_proved_on_journey(tmp_path, monkeypatch):
     monkeypatch.syspath_prepend(ROOT / "benchmarks")
-    from selection import write_clean_journey
+    from journey import cleaned_journey
 
-    write_clean_journey(tmp_path / "journey.parquet")
+    cleaned_journey().to_parquet(tmp_path / "journey.parquet", index=False)
     for limits, objective, baseline in [
         ("--per-category 1", 322_541.99, 320_615.26),
         ("--size 50", 311_252.06, 293_315.83),
