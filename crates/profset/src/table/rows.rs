@@ -39,6 +39,11 @@ impl RowOptions {
         self.top.unwrap_or(100) as usize
     }
 
+    /// Whether a result whose usual order is by count stays in that order.
+    pub(crate) fn ranks_by_count(&self) -> bool {
+        matches!(self.sort.as_deref(), None | Some("count" | "support"))
+    }
+
     /// The most rows that a result may have.
     pub(crate) fn row_limit(&self) -> u64 {
         self.max_rows.unwrap_or(100_000_000)

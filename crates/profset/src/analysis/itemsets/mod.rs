@@ -100,7 +100,7 @@ impl Analysis for ItemsetsOptions {
         if layout.has(ItemsetMeasure::Utility) {
             summary.set("utility", shop.utility.name());
         }
-        let by_count = matches!(self.rows.sort.as_deref(), None | Some("count" | "support"));
+        let by_count = self.rows.ranks_by_count();
         match threshold {
             None => top::short_list(&layout, query, &self.rows, rows, &mut summary, control)?,
             Some(_) if self.rows.top.is_some() && by_count && kind != Kind::Maximal => {

@@ -19,7 +19,7 @@ pub(super) fn short_list(
     summary: &mut Summary,
     control: &Control,
 ) -> Result<()> {
-    if let Some(column) = options.sort.as_deref().filter(|&c| c != "count" && c != "support") {
+    if let Some(column) = options.sort.as_deref().filter(|_| !options.ranks_by_count()) {
         return Err(Error::Usage(format!(
             "--sort {column} needs --min-count or --min-support; `utility` finds the top earners without one"
         )));

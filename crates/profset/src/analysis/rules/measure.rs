@@ -5,6 +5,7 @@ use profset_core::chance::{poisson_above, poisson_below};
 use profset_core::rules::Cells;
 
 use crate::Money;
+use crate::read::word;
 use crate::table::columns::{self, Column};
 
 /// A column of `rules`. A is the antecedent and C the consequent.
@@ -115,12 +116,8 @@ impl Measure {
         matches!(self, Self::Utility | Self::ExcessUtility)
     }
 
-    pub(super) fn name(self) -> String {
-        self.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default()
-    }
-
     pub(super) fn column(self, facts: &Facts) -> Column {
-        let name = &self.name();
+        let name = &word(self);
         let cells = facts.cells.iter().copied();
         // A macro, so that each formula is compiled into a loop of its own.
         macro_rules! of_cells {

@@ -12,6 +12,7 @@ use profset_core::rules::{RuleQuery, RuleSearch};
 
 use super::options::{Frequency, RowOptions, Shape, need_customers};
 use super::refusal::with_better_count;
+use crate::read::word;
 use crate::text::{counted, thousands};
 use crate::{Analysis, Control, Error, Result, Rows, Share, Shop, Summary, UtilityKind};
 use batches::Layout;
@@ -91,10 +92,8 @@ impl Analysis for RulesOptions {
         let instead = self.instead || (threshold.is_none() && !self.sound && query.max_lift <= 1.0);
         let sort = self.rows.sort.as_deref().map(|name| name.replace('-', "_"));
         let sort = sort.and_then(|name| Measure::from_str(&name, true).ok());
-        let options = RowOptions {
-            sort: sort.map(Measure::name).or(self.rows.sort.clone()),
-            ..self.rows.clone()
-        };
+        let options =
+            RowOptions { sort: sort.map(word).or(self.rows.sort.clone()), ..self.rows.clone() };
         let chance = Chance::new(&shop.baskets);
         let judged = threshold.is_none() || instead || self.sound;
         let usual = usual_measures(shop, judged, threshold.is_none() && !instead);

@@ -11,7 +11,9 @@ use profset_core::sequences::{Histories, Query, Search, Timing};
 pub(crate) use due::date_text;
 pub use span::Span;
 
-use super::options::{Frequency, RowOptions, Shape, fees_apart_from, need_customers};
+use super::options::{
+    Frequency, RowOptions, Shape, fees_apart_from, need_customers, wanted_measures,
+};
 use super::refusal::with_better_count;
 use crate::text::{counted, thousands};
 use crate::{Analysis, Control, Error, Result, Rows, Shop, Summary};
@@ -120,7 +122,7 @@ impl Analysis for SequencesOptions {
         if !has_threshold {
             summary.note(shop.catalog.fees_note());
         }
-        let by_count = matches!(self.rows.sort.as_deref(), None | Some("count" | "support"));
+        let by_count = self.rows.ranks_by_count();
         if self.due {
             due::list(&layout, (&query, has_threshold), &self.rows, rows, &mut summary, control)?;
         } else if lists_follow_ups {
@@ -173,13 +175,10 @@ impl SequencesOptions {
 
     /// The measures that are asked for or sorted by, and if `describes`, those of the last step.
     fn columns(&self, describes: bool) -> Vec<SequenceMeasure> {
-        let sort = self.rows.sort.as_deref().and_then(|s| SequenceMeasure::from_str(s, true).ok());
-        let is_wanted = |measure: &SequenceMeasure| {
-            self.measures.contains(measure)
-                || sort == Some(*measure)
-                || (describes && *measure != SequenceMeasure::Length)
-        };
-        SequenceMeasure::value_variants().iter().copied().filter(is_wanted).collect()
+        let of_last_step = SequenceMeasure::value_variants().iter().copied();
+        let of_last_step = of_last_step.filter(|&it| describes && it != SequenceMeasure::Length);
+        let asked: Vec<_> = self.measures.iter().copied().chain(of_last_step).collect();
+        wanted_measures(&asked, self.rows.sort.as_deref())
     }
 
     fn summary(&self, layout: &Layout<'_>, query: &Query) -> Summary {
