@@ -12,6 +12,7 @@ mod origin;
 mod plan;
 mod saved;
 mod source;
+pub(crate) mod spread;
 mod values;
 
 use std::path::PathBuf;

@@ -22,6 +22,7 @@ pub(crate) struct Origin {
     pub table: Option<(Table, Plan)>,
     pub products: Option<Products>,
     pub customers: Option<Joined>,
+    pub is_part: bool,
 }
 
 impl std::fmt::Debug for Origin {
@@ -33,7 +34,15 @@ impl std::fmt::Debug for Origin {
 impl Origin {
     pub fn job<'a>(&'a self, table: &'a Table, plan: &'a Plan, control: &'a Control) -> Job<'a> {
         let (products, customers) = (self.products.as_ref(), self.customers.as_ref());
-        Job { table, plan, products, customers, options: &self.options, control }
+        Job {
+            table,
+            plan,
+            products,
+            customers,
+            options: &self.options,
+            control,
+            is_part: self.is_part,
+        }
     }
 
     fn table(&self, column: &str) -> Result<&(Table, Plan)> {

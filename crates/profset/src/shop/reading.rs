@@ -5,9 +5,10 @@ use std::sync::Arc;
 use profset_core::Item;
 
 use super::{Ledger, Shop};
-use crate::Money;
+use crate::read::spread::Findings;
 use crate::read::{DateOrder, Layout, Origin, word};
 use crate::text::{counted, thousands};
+use crate::{Error, Money, Result};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Reading {
@@ -30,6 +31,8 @@ pub(crate) struct Reading {
     pub date_order: Option<DateOrder>,
     pub is_by_category: bool,
     pub origin: Arc<Origin>,
+    /// Present while one part of a larger input is read.
+    pub part: Option<Findings>,
 }
 
 /// The column or columns that have a role.
@@ -56,7 +59,16 @@ impl Reading {
             date_order: None,
             is_by_category: false,
             origin: Arc::default(),
+            part: None,
         }
+    }
+
+    /// Refuses an input in which something was not found. One part of it only takes note, since
+    /// another part may have it.
+    pub fn lacks(&mut self, cause: String, advice: String) -> Result<()> {
+        let Some(part) = &mut self.part else { return Err(Error::Input(cause + &advice)) };
+        part.lacking.insert(cause, advice);
+        Ok(())
     }
 
     /// The utility that is analysed, by the books rather than by the baskets.

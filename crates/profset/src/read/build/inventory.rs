@@ -30,7 +30,7 @@ pub(crate) struct Listing<'a> {
 
 /// Every item of the input, in the order of the labels, whether or not it will be analysed.
 pub(crate) struct Inventory {
-    ids: ArrayRef,
+    pub ids: ArrayRef,
     names: Option<ArrayRef>,
     categories: Option<Categories>,
     /// [`IGNORED`] for those that `--ignore` names.
@@ -46,10 +46,15 @@ impl Inventory {
         options: &ReadOptions,
         reading: &mut Reading,
     ) -> Result<Self> {
+        if let Some(part) = &mut reading.part {
+            part.take_listings(&listings);
+        }
         if let Some(products) = products.filter(|it| it.is_used()) {
             let column = products.roles.get(Role::Category);
             types[1] = column.map_or(types[1], |it| &products.joined.table.columns[it].label_type);
-            reading.warnings.extend(join(&mut listings, products)?);
+            let warning = join(&mut listings, products);
+            // A part may hold only items that the table lacks; the whole input is judged later.
+            reading.warnings.extend(if reading.part.is_some() { None } else { warning? });
         }
         let matching = Matching::of_items(options.case_sensitive);
         let labels = |cell: fn(&Listing<'a>) -> Cell<'a>, source| {
@@ -240,6 +245,9 @@ fn ignored(
                 (*is_found, is_ignored[item as usize]) = (true, true);
             }
         }
+    }
+    if reading.part.is_some() {
+        return is_ignored;
     }
     // Saved options must still work on a month in which the item was not sold.
     for name in options

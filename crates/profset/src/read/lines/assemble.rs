@@ -24,7 +24,10 @@ impl Job<'_> {
         let Parsed { mut blocks, mut register, items, tally } = parsed;
         let layout = plan.items.layout();
         let mut reading = Reading::new(layout, tally.rows, tally.utility, tally.aside);
-        self.refuse_lost_rows(&reading)?;
+        match self.is_part {
+            true => reading.part = Some(Default::default()),
+            false => self.refuse_lost_rows(&reading)?,
+        }
         reading.warnings.extend(register.check_torn(table, plan)?);
         let order = register.dates.order(options.date_order)?;
         reading.notes.extend(
@@ -36,7 +39,7 @@ impl Job<'_> {
             .into_iter()
             .map(|it| resolve(it).unwrap_or(NO_TIME))
             .collect();
-        let mut facts = self.facts(&mut register)?;
+        let mut facts = self.facts(&mut register, &mut reading)?;
 
         let (inventory, customers) = rayon::join(
             || self.inventory(items, &mut blocks, &mut reading),
@@ -54,8 +57,13 @@ impl Job<'_> {
                 "--unit customer needs a customer column; name it with --customer".into(),
             ));
         }
-        let exclusions =
-            select::exclusions(&conditions, &customer_of_basket, known_times, order, options)?;
+        let exclusions = select::exclusions(
+            &conditions,
+            &customer_of_basket,
+            known_times,
+            options,
+            &mut reading,
+        )?;
         let sums = group::sums(&blocks, &exclusions, inventory.len(), &mut reading.aside, control)?;
         if layout != Layout::Lines {
             reading.aside.recount_as_baskets(&exclusions);
@@ -123,7 +131,7 @@ impl Job<'_> {
     }
 
     /// Many lines without a basket or an amount mean a wrong guess, rather than a few bad rows.
-    fn refuse_lost_rows(self, reading: &Reading) -> Result<()> {
+    pub fn refuse_lost_rows(self, reading: &Reading) -> Result<()> {
         let roles = &self.plan.roles;
         let is_cost_given = roles.is_given(Role::Cost)
             || roles.is_given(Role::UnitCost)
@@ -204,7 +212,7 @@ impl Job<'_> {
         Some(labels)
     }
 
-    fn facts(self, register: &mut Register) -> Result<Vec<FactValues>> {
+    fn facts(self, register: &mut Register, reading: &mut Reading) -> Result<Vec<FactValues>> {
         let mut of_lines = std::mem::take(&mut register.facts).into_iter();
         let values = |&fact: &Fact| {
             let name = fact.heading(self.table, self.customers).0;
@@ -223,9 +231,8 @@ impl Job<'_> {
                 .collect();
             if values.len() == 0 {
                 let (file, key) = (joined.table.name(), joined.table.label(joined.key));
-                return Err(Error::Input(format!(
-                    "{file} gives no customer a {name}; its column {key} must hold the ids of --customer"
-                )));
+                let advice = format!("; its column {key} must hold the ids of --customer");
+                reading.lacks(format!("{file} gives no customer a {name}"), advice)?;
             }
             let pair = |(basket, &customer): (u32, &u32)| {
                 Some((basket, (*of_customer.get(customer as usize)?)?))

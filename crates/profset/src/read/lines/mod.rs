@@ -31,6 +31,8 @@ pub(crate) struct Job<'a> {
     pub customers: Option<&'a Joined>,
     pub options: &'a ReadOptions,
     pub control: &'a Control,
+    /// Whether the table is one part of the input, and other machines read the rest.
+    pub is_part: bool,
 }
 
 /// Every line of the input.

@@ -6,7 +6,7 @@ use crate::read::joins::join_key;
 use crate::read::values::date::{self, DAY, Numbers};
 use crate::read::values::{Cell, Matching, Tuples};
 use crate::read::{DateOrder, ReadOptions, Unit};
-use crate::shop::Reason;
+use crate::shop::{Reading, Reason};
 use crate::text::did_you_mean;
 use crate::{Error, Result};
 
@@ -31,9 +31,10 @@ pub(crate) fn exclusions(
     conditions: &[FactValues],
     customers: &[u32],
     times: Option<(&[Time], Numbers)>,
-    order: Option<DateOrder>,
     options: &ReadOptions,
+    reading: &mut Reading,
 ) -> Result<Vec<Option<Reason>>> {
+    let order = reading.date_order;
     let mut reasons = vec![None; customers.len()];
     let mut exclude = |reason, is_out: &dyn Fn(usize) -> bool| {
         for (basket, slot) in reasons.iter_mut().enumerate() {
@@ -53,10 +54,8 @@ pub(crate) fn exclusions(
                 cells.iter().map(|&(cell, _)| join_key(cell, matching) == key).collect();
             if !fits.contains(&true) {
                 let hint = did_you_mean(wanted, cells.iter().map(|(cell, _)| cell.text()));
-                return Err(Error::Input(format!(
-                    "--where: no basket has {wanted:?} as its {}{hint}",
-                    fact.name
-                )));
+                let name = &fact.name;
+                reading.lacks(format!("--where: no basket has {wanted:?} as its {name}"), hint)?;
             }
             fact.pairs
                 .iter()

@@ -41,14 +41,13 @@ pub(crate) struct Plan {
 }
 
 impl Plan {
-    /// Also gives the products' columns their roles.
-    pub fn new(
+    /// What the options alone settle, and the roles that they give to the products' columns.
+    pub fn given(
         table: &Table,
         products: Option<&Table>,
         customers: Option<&Table>,
         options: &ReadOptions,
-        control: &Control,
-    ) -> Result<(Self, Option<Products>)> {
+    ) -> Result<(Self, Roles)> {
         let (roles, joined) = roles::given(table, products, options)?;
         let ignored =
             options.ignore_column.iter().map(|name| table.require("--ignore-column", name));
@@ -70,6 +69,18 @@ impl Plan {
             ignored,
             notes: Vec::new(),
         };
+        Ok((blank, joined))
+    }
+
+    /// Also gives the products' columns their roles.
+    pub fn new(
+        table: &Table,
+        products: Option<&Table>,
+        customers: Option<&Table>,
+        options: &ReadOptions,
+        control: &Control,
+    ) -> Result<(Self, Option<Products>)> {
+        let (blank, joined) = Self::given(table, products, customers, options)?;
         let elsewhere: Vec<_> = joined.0.iter().map(|chosen| chosen.0).collect();
         // What a few rows leave open, more may settle.
         let guess =
