@@ -1,6 +1,7 @@
 //! The `profset` command. It is a library so that the Python package can install it too.
 
 mod args;
+mod memory;
 mod progress;
 
 use std::ffi::OsString;
@@ -9,13 +10,15 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use args::{Command, Invocation, Output, Source};
+pub use memory::Allocator;
 use profset::write::{Destination, Format};
 use profset::{Control, Error, Input, Result, Shop, Summary};
 use progress::{tell, watched};
 
 /// Runs a command line, whose first word is the program's name, and returns the exit status: 0 for
-/// done, 1 for bad input or a refusal, 2 for bad usage and 130 for Ctrl-C.
+/// done, 1 for bad input, a refusal or a lack of memory, 2 for bad usage and 130 for Ctrl-C.
 pub fn run(args: impl IntoIterator<Item = OsString>) -> u8 {
+    memory::guard();
     let invocation = match args::parse(args) {
         Ok(invocation) => invocation,
         Err(error) => {

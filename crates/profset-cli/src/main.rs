@@ -1,7 +1,7 @@
 use std::process::ExitCode;
 
 #[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+static ALLOCATOR: profset_cli::Allocator = profset_cli::Allocator;
 
 fn main() -> ExitCode {
     ExitCode::from(profset_cli::run(std::env::args_os()))

@@ -24,7 +24,8 @@ pub(crate) fn watched<T>(control: &Control, quiet: bool, work: impl FnOnce() -> 
     }
     let (running, finished) = mpsc::channel::<()>();
     std::thread::scope(|scope| {
-        scope.spawn(move || {
+        // The work can do without a bar whose thread cannot start.
+        let _ = std::thread::Builder::new().spawn_scoped(scope, move || {
             let bar = ProgressBar::no_length();
             let mut ticks = 0;
             while finished.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {

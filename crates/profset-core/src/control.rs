@@ -1,7 +1,7 @@
+mod memory;
+
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
-
-use sysinfo::{Process, ProcessRefreshKind, ProcessesToUpdate, System};
 
 use crate::{Error, Result};
 
@@ -11,6 +11,7 @@ use crate::{Error, Result};
 #[derive(Debug, Default)]
 pub struct Control {
     cancelled: AtomicBool,
+    lacked_memory: AtomicBool,
     stage: Mutex<&'static str>,
     done: AtomicU64,
     total: AtomicU64,
@@ -68,25 +69,27 @@ impl Control {
         if bytes <= ALWAYS_GRANTED {
             return Ok(());
         }
-        match available_memory() {
-            Some(available) if available < bytes => Err(Error::TooLarge(format!(
-                "{purpose} needs {} MB more memory, and only {} MB are free",
-                bytes >> 20,
-                available >> 20
-            ))),
+        match memory::Room::now().map(|room| room.unswapped.min(room.under_caps)) {
+            Some(available) if available < bytes => {
+                self.lacked_memory.store(true, Relaxed);
+                Err(Error::TooLarge(format!(
+                    "{purpose} needs {} MB more memory, and only {} MB are free",
+                    bytes >> 20,
+                    available >> 20
+                )))
+            }
             _ => Ok(()),
         }
     }
-}
 
-fn available_memory() -> Option<u64> {
-    let mut system = System::new().ok()?;
-    let own = sysinfo::get_current_pid().ok()?;
-    system.refresh_memory();
-    let nothing = ProcessRefreshKind::nothing().without_tasks();
-    system.refresh_processes_specifics(ProcessesToUpdate::Some(&[own]), false, nothing);
-    let cap = system.process(own).and_then(Process::cgroup_limits);
-    // The cgroup's own free figure counts the page cache as used, though it can be reclaimed.
-    let under_cap = cap.map_or(u64::MAX, |cap| cap.total_memory.saturating_sub(cap.rss));
-    Some(system.available_memory().min(under_cap))
+    /// Whether [`require_memory`](Self::require_memory) has refused anything.
+    pub fn lacked_memory(&self) -> bool {
+        self.lacked_memory.load(Relaxed)
+    }
+
+    /// The bytes that this process can still take before it meets a cap, or the end of the
+    /// machine's memory and swap.
+    pub fn memory_left() -> Option<u64> {
+        memory::Room::now().map(|room| room.under_caps.min(room.unswapped + room.swap))
+    }
 }

@@ -4,6 +4,7 @@
 mod common;
 mod lecture;
 mod limits;
+mod memory;
 mod output;
 mod short_lists;
 

@@ -71,12 +71,15 @@ fn a_full_disk_is_an_error() {
 }
 
 #[test]
-#[cfg(unix)]
+#[cfg(target_os = "linux")]
 fn ctrl_c_leaves_no_file() {
     let desk = Desk::new();
     let mut child =
         desk.command("sample --lines 2000000000 -o big.csv").stderr(Stdio::null()).spawn().unwrap();
-    while std::fs::read_dir(desk.path("")).unwrap().count() == 0 {
+    let folder = desk.path("").canonicalize().unwrap();
+    let is_draft =
+        |file: std::fs::DirEntry| file.path().read_link().is_ok_and(|to| to.starts_with(&folder));
+    while !std::fs::read_dir(format!("/proc/{}/fd", child.id())).unwrap().flatten().any(is_draft) {
         std::thread::yield_now();
     }
     std::process::Command::new("sh")
@@ -85,6 +88,31 @@ fn ctrl_c_leaves_no_file() {
         .unwrap();
     assert_eq!(child.wait().unwrap().code(), Some(130));
     assert_eq!(std::fs::read_dir(desk.path("")).unwrap().count(), 0);
+}
+
+#[test]
+#[cfg(unix)]
+fn a_replaced_file_keeps_its_permissions() {
+    use std::os::unix::fs::PermissionsExt;
+    let desk = shop_of(&["a|b"]).with("private.csv", "old").with("usual", "");
+    let mode = |name| desk.path(name).metadata().unwrap().permissions().mode() & 0o777;
+    std::fs::set_permissions(desk.path("private.csv"), PermissionsExt::from_mode(0o600)).unwrap();
+    desk.text("items shop.csv -o private.csv");
+    desk.text("items shop.csv -o new.csv");
+    assert_eq!((mode("private.csv"), mode("new.csv")), (0o600, mode("usual")));
+    assert!(std::fs::read_to_string(desk.path("private.csv")).unwrap().starts_with("item,"));
+}
+
+#[test]
+fn parquet_has_the_same_rows_and_bytes_on_any_number_of_threads() {
+    let desk = Desk::new();
+    let bytes = ["1", "3"].map(|threads| {
+        desk.text(&format!("sample --lines 300000 --threads {threads} -o lines.parquet"));
+        std::fs::read(desk.path("lines.parquet")).unwrap()
+    });
+    assert!(bytes[0] == bytes[1]);
+    desk.text("sample --lines 300000 -o lines.csv");
+    assert_eq!(desk.text("items lines.parquet"), desk.text("items lines.csv"));
 }
 
 #[test]

@@ -2,8 +2,9 @@ use std::fs::{self, File};
 use std::io::{self, Seek, Write};
 use std::path::{Path, PathBuf};
 
-use tempfile::{NamedTempFile, SpooledTempFile};
+use tempfile::SpooledTempFile;
 
+use super::draft::Draft;
 use crate::{Error, Result};
 
 /// Where output goes. Nothing arrives there before [`commit`](Self::commit), so a run that fails
@@ -11,13 +12,12 @@ use crate::{Error, Result};
 #[derive(Debug)]
 pub struct Destination {
     name: String,
-    draft: Draft,
+    store: Store,
 }
 
 #[derive(Debug)]
-enum Draft {
-    /// Beside the file that it will replace.
-    File(NamedTempFile, PathBuf),
+enum Store {
+    File(Draft),
     /// For standard output, or a device or pipe, none of which can be replaced.
     Spool(SpooledTempFile, Option<PathBuf>),
 }
@@ -28,14 +28,14 @@ impl Destination {
     /// Standard output.
     pub fn stdout() -> Self {
         let spool = SpooledTempFile::new(SPOOLED_IN_MEMORY);
-        Self { name: "the output".into(), draft: Draft::Spool(spool, None) }
+        Self { name: "the output".into(), store: Store::Spool(spool, None) }
     }
 
     /// A file. Fails at once if it cannot be written.
     pub fn file(path: &Path) -> Result<Self> {
         let name = path.display().to_string();
-        let draft = draft_for(path).map_err(Error::io(format_args!("cannot write {name}")))?;
-        Ok(Self { name, draft })
+        let store = store_for(path).map_err(Error::io(format_args!("cannot write {name}")))?;
+        Ok(Self { name, store })
     }
 
     /// Adds bytes.
@@ -50,9 +50,9 @@ impl Destination {
 
     /// Delivers the whole output.
     pub fn commit(self) -> Result<()> {
-        let deliver = || match self.draft {
-            Draft::File(draft, path) => draft.persist(path).map(drop).map_err(|e| e.error),
-            Draft::Spool(mut spool, path) => {
+        let deliver = || match self.store {
+            Store::File(draft) => draft.commit(),
+            Store::Spool(mut spool, path) => {
                 spool.rewind()?;
                 let mut to: Box<dyn Write> = match path {
                     Some(path) => Box::new(File::create(path)?),
@@ -66,12 +66,11 @@ impl Destination {
     }
 }
 
-fn draft_for(path: &Path) -> io::Result<Draft> {
-    let existing = fs::metadata(path).ok();
-    let path = match &existing {
+fn store_for(path: &Path) -> io::Result<Store> {
+    let path = match fs::metadata(path).ok() {
         Some(found) if found.is_dir() => return Err(io::ErrorKind::IsADirectory.into()),
         Some(found) if !found.is_file() => {
-            return Ok(Draft::Spool(SpooledTempFile::new(SPOOLED_IN_MEMORY), Some(path.into())));
+            return Ok(Store::Spool(SpooledTempFile::new(SPOOLED_IN_MEMORY), Some(path.into())));
         }
         Some(_) => {
             // Renaming would replace a read-only file, and a link rather than its target.
@@ -80,21 +79,14 @@ fn draft_for(path: &Path) -> io::Result<Draft> {
         }
         None => std::path::absolute(path)?,
     };
-    // `make_in` leaves a new file the usual permissions, where `tempfile_in` makes it private.
-    let mut builder = tempfile::Builder::new();
-    let folder = path.parent().unwrap_or(&path);
-    let draft = builder.prefix(".profset-").make_in(folder, |path| File::create_new(path))?;
-    if let Some(found) = existing {
-        draft.as_file().set_permissions(found.permissions())?;
-    }
-    Ok(Draft::File(draft, path))
+    Draft::new(path).map(Store::File)
 }
 
 impl Write for Destination {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        match &mut self.draft {
-            Draft::File(draft, _) => draft.as_file_mut().write(bytes),
-            Draft::Spool(spool, _) => spool.write(bytes),
+        match &mut self.store {
+            Store::File(draft) => draft.file.write(bytes),
+            Store::Spool(spool, _) => spool.write(bytes),
         }
     }
 

@@ -1,6 +1,7 @@
 //! From batches to a terminal, a file or memory.
 
 mod destination;
+mod draft;
 mod memory;
 mod parquet;
 mod terminal;
