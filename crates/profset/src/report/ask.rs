@@ -7,7 +7,7 @@ use clap::{FromArgMatches, Subcommand};
 use foldhash::{HashMap, HashSet};
 use serde_json::Value;
 
-use super::content::{Column, Kind, Method};
+use super::content::{Column, Kind, Method, Section};
 use super::products::{Products, mapped, plain_text};
 use super::wording::{Wording, shell_word};
 use crate::table::{cell, cell_text};
@@ -33,6 +33,16 @@ pub(super) struct Level<'a> {
     pub for_sale: Vec<usize>,
 }
 
+/// An answer, or the sentence that says why an analysis was too large to give one.
+pub(super) type Reply = Result<Answer, String>;
+
+impl Section {
+    /// The answer, if there is one. Otherwise the section says why not.
+    pub(super) fn accept<A>(&mut self, reply: Result<A, impl Into<String>>) -> Option<A> {
+        reply.map_err(|refusal| self.aside(refusal)).ok()
+    }
+}
+
 impl Inquiry<'_> {
     /// Lists a shop's items, so that later answers can point to them.
     pub(super) fn level<'a>(&mut self, shop: &'a Shop) -> Result<Level<'a>> {
@@ -52,8 +62,13 @@ impl Inquiry<'_> {
         Ok(Level { shop, noun, for_sale: for_sale.collect(), items })
     }
 
+    /// The answer of `inspect`.
+    pub(super) fn inspect(&mut self, shop: &Shop) -> Result<Answer> {
+        self.run(shop, "Reading the file", ["inspect"])
+    }
+
     /// Runs a command, whose words hold no spaces. `title` names it among the methods.
-    pub(super) fn ask(&mut self, level: &Level<'_>, title: &str, command: &str) -> Result<Answer> {
+    pub(super) fn ask(&mut self, level: &Level<'_>, title: &str, command: &str) -> Result<Reply> {
         self.ask_in_words(level, title, command.split(' '))
     }
 
@@ -62,8 +77,19 @@ impl Inquiry<'_> {
         level: &Level<'_>,
         title: &str,
         words: impl IntoIterator<Item = &'w str>,
-    ) -> Result<Answer> {
-        Ok(Answer { places: level.items.places.clone(), ..self.run(level.shop, title, words)? })
+    ) -> Result<Reply> {
+        let words: Vec<_> = words.into_iter().collect();
+        match self.run(level.shop, title, words.iter().copied()) {
+            Ok(answer) => Ok(Ok(Answer { places: level.items.places.clone(), ..answer })),
+            // What a report holds must not depend on the memory that happened to be free.
+            Err(Error::TooLarge(cause)) if !self.control.lacked_memory() => {
+                let command = words[0];
+                Ok(Err(format!(
+                    "“{title}” is left out as too large. profset {command} says: {cause}."
+                )))
+            }
+            Err(error) => Err(error),
+        }
     }
 
     fn run<'w>(
@@ -150,4 +176,24 @@ impl Answer {
 /// A cell or a fact as a number, where null counts as 0.
 pub(super) fn number(value: &Value) -> f64 {
     value.as_f64().unwrap_or_default()
+}
+
+#[test]
+fn a_refusal_becomes_a_line_of_its_section() {
+    let control = &Control::default();
+    let example = concat!(env!("CARGO_MANIFEST_DIR"), "/../../examples/receipts.csv");
+    let input = crate::Input::Paths(vec![example.into()]);
+    let shop = Shop::read(input, &Default::default(), control).unwrap();
+    let wording = Wording { utility: shop.utility, currency: String::new() };
+    let mut inquiry = Inquiry { control, wording, products: Products::default(), methods: vec![] };
+    let level = inquiry.level(&shop).unwrap();
+    let mut ask = || inquiry.ask(&level, "Sets", "itemsets --min-count 50 --max-rows 2");
+
+    let mut section = Section::new("sets", "Sets");
+    assert!(section.accept(ask().unwrap()).is_none());
+    let [super::content::Block::Aside(line)] = &section.blocks[..] else { panic!("no line") };
+    assert!(line.contains("“Sets” is left out") && line.contains("more than 2 rows"), "{line}");
+
+    control.require_memory(u64::MAX, "a test").unwrap_err();
+    assert!(ask().is_err(), "a lack of memory ends the report");
 }

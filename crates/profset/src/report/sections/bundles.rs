@@ -4,7 +4,7 @@ use crate::Result;
 use crate::report::ask::{Answer, Inquiry, Level};
 use crate::report::content::{Kind, Listing, Section};
 use crate::report::products::places;
-use crate::report::wording::{many, plural};
+use crate::report::wording::{Wording, many, plural};
 
 const TITLE: &str = "Bundles";
 
@@ -12,16 +12,37 @@ const TITLE: &str = "Bundles";
 pub(super) fn section(
     inquiry: &mut Inquiry<'_>,
     level: &Level<'_>,
-    rules: &Answer,
+    rules: Option<&Answer>,
 ) -> Result<Section> {
     let mut section = Section::new("bundles", TITLE);
     if !inquiry.wording.has_money() {
         section.aside("With a price column (--revenue or --unit-price), this section shows which combinations earn most.");
         return Ok(section);
     }
-    let bundles = inquiry.ask(level, TITLE, "bundles --top 500")?;
-    let combinations = inquiry.ask(level, "Top-earning combinations", "utility")?;
-    let (wording, nouns) = (&inquiry.wording, plural(level.noun));
+    let nouns = plural(level.noun);
+    let earned = format!(
+        "the {} of just these {nouns}, in the baskets that hold them all. Rows overlap, so do not add them up.",
+        inquiry.wording.utility()
+    );
+    if let Some(bundles) = section.accept(inquiry.ask(level, TITLE, "bundles --top 500")?) {
+        list_bundles(&inquiry.wording, &bundles, &earned, &mut section);
+        find_bundle(inquiry, &bundles, rules, &mut section);
+    }
+    let title = "Top-earning combinations";
+    if let Some(combinations) = section.accept(inquiry.ask(level, title, "utility")?) {
+        let columns = [
+            combinations.column("items", "Combination", Kind::Products),
+            combinations.column("count", "Baskets", Kind::Count),
+            combinations.column("utility", inquiry.wording.heading(), Kind::Amount).meaning(earned),
+        ];
+        let caption =
+            format!("Chance or not: popular {nouns} often meet, and earn much when they do.");
+        section.list(Listing::new("combinations", title, caption, columns));
+    }
+    Ok(section)
+}
+
+fn list_bundles(wording: &Wording, bundles: &Answer, earned: &str, section: &mut Section) {
     let utility = wording.utility();
     section.say(match bundles.is_empty() {
         true => {
@@ -32,14 +53,11 @@ pub(super) fn section(
              bundle here sells together more often than chance explains."
         ),
     });
-    let earned = format!(
-        "the {utility} of just these {nouns}, in the baskets that hold them all. Rows overlap, so do not add them up."
-    );
     let columns = [
         bundles.column("base", "To buyers of", Kind::Products),
         bundles.column("addition", "Offer", Kind::Products),
         bundles.column("count", "Baskets", Kind::Count),
-        bundles.column("utility", wording.heading(), Kind::Amount).meaning(&earned),
+        bundles.column("utility", wording.heading(), Kind::Amount).meaning(earned),
         (bundles.column("excess_utility", format!("Extra {utility}"), Kind::Amount)).meaning(
             "the part of that which comes from their meeting more often than chance would have it.",
         ),
@@ -49,23 +67,18 @@ pub(super) fn section(
     ];
     let caption = format!("Most extra {utility} first.");
     section.list(Listing::new("bundles", "What to offer with what", caption, columns));
-
-    let columns = [
-        combinations.column("items", "Combination", Kind::Products),
-        combinations.column("count", "Baskets", Kind::Count),
-        combinations.column("utility", wording.heading(), Kind::Amount).meaning(earned),
-    ];
-    let caption = format!("Chance or not: popular {nouns} often meet, and earn much when they do.");
-    section.list(Listing::new("combinations", "Top-earning combinations", caption, columns));
-    find_bundle(inquiry, &bundles, rules, &mut section);
-    Ok(section)
 }
 
 /// Tells of the best bundle that the finding on the strongest link has not told of.
-fn find_bundle(inquiry: &Inquiry<'_>, bundles: &Answer, rules: &Answer, section: &mut Section) {
+fn find_bundle(
+    inquiry: &Inquiry<'_>,
+    bundles: &Answer,
+    rules: Option<&Answer>,
+    section: &mut Section,
+) {
     let Inquiry { wording, products, .. } = inquiry;
     let strongest =
-        ["antecedent", "consequent"].map(|side| rules.products(side).first().map(places));
+        ["antecedent", "consequent"].map(|side| rules?.products(side).first().map(places));
     let told: Vec<_> = strongest.into_iter().flatten().flatten().collect();
     let sides = ["base", "addition"].map(|side| bundles.products(side));
     let is_new = |&row: &usize| {

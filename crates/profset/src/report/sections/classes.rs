@@ -37,7 +37,9 @@ pub(super) fn section(
         return Ok((section, ClassNames::default()));
     }
     let command = format!("classes --max-len 1 --top {}", level.items.len().max(1));
-    let classes = inquiry.ask(level, TITLE, &command)?;
+    let Some(classes) = section.accept(inquiry.ask(level, TITLE, &command)?) else {
+        return Ok((section, ClassNames::default()));
+    };
     let (wording, nouns) = (&inquiry.wording, plural(level.noun));
     let [count, utility] = ["min_count", "min_utility"].map(|key| number(classes.fact(key)));
     section.say(format!(
@@ -114,6 +116,7 @@ fn cards(classes: &Answer, noun: &str) -> Vec<Card> {
 
 fn customers(inquiry: &mut Inquiry<'_>, level: &Level<'_>, section: &mut Section) -> Result<()> {
     let buyers = inquiry.ask(level, "Top customers", "customers --max-len 1 --top 400")?;
+    let Some(buyers) = section.accept(buyers) else { return Ok(()) };
     let columns = [
         Column::new("class", "Class", Kind::Text, class_names(&buyers)),
         buyers.column("rank", "Rank", Kind::Count),

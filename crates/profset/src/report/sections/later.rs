@@ -19,7 +19,9 @@ pub(super) fn section(inquiry: &mut Inquiry<'_>, level: &Level<'_>) -> Result<Se
         section.aside(format!("With {missing}, this section shows what people come back for."));
         return Ok(section);
     }
-    let later = inquiry.ask(level, TITLE, "sequences --top 500")?;
+    let Some(later) = section.accept(inquiry.ask(level, TITLE, "sequences --top 500")?) else {
+        return Ok(section);
+    };
     if later.is_empty() {
         section.say("No purchase is followed by another more often than the customers' usual shopping explains.");
         return Ok(section);

@@ -10,7 +10,7 @@ mod selection;
 mod together;
 
 use super::ReportOptions;
-use super::ask::{Answer, Inquiry, Level};
+use super::ask::{Answer, Inquiry, Level, Reply};
 use super::content::{Block, Report, Section};
 use super::wording::Wording;
 use crate::{Control, Result, Shop, UtilityKind};
@@ -24,7 +24,7 @@ pub(super) fn gather(shop: &Shop, options: &ReportOptions, control: &Control) ->
     let inquiry =
         &mut Inquiry { control, wording, products: Default::default(), methods: Vec::new() };
     let items = &inquiry.level(shop)?;
-    let inspected = inquiry.ask(items, "Reading the file", "inspect")?;
+    let inspected = inquiry.inspect(shop)?;
     // The user's limits are all that can be wrong, so they fail before the rest is worked out.
     let selection = selection::section(inquiry, items, &options.limits, WORK_LIMIT)?;
     let range =
@@ -32,18 +32,22 @@ pub(super) fn gather(shop: &Shop, options: &ReportOptions, control: &Control) ->
 
     let (classes, class_names) = classes::section(inquiry, items, options.list_customers)?;
     let among_items = together::rules(inquiry, items)?;
-    let patterns = |inquiry: &mut Inquiry<'_>, level: &Level<'_>, rules: &Answer| -> Result<_> {
-        Ok([bundles::section(inquiry, level, rules)?, later::section(inquiry, level)?])
+    let has_no_link = among_items.as_ref().is_ok_and(Answer::is_empty);
+    let patterns = |inquiry: &mut Inquiry<'_>, level: &Level<'_>, rules: &Reply| -> Result<_> {
+        Ok([
+            bundles::section(inquiry, level, rules.as_ref().ok())?,
+            later::section(inquiry, level)?,
+        ])
     };
     // The categories' baskets are a second copy of the shop, so they come after the large searches.
-    let of_items = (!among_items.is_empty()).then(|| patterns(inquiry, items, &among_items));
+    let of_items = (!has_no_link).then(|| patterns(inquiry, items, &among_items));
     let of_items = of_items.transpose()?;
 
     let by_category = shop.at_category_level()?;
     let categories = by_category.as_ref().map(|shop| inquiry.level(shop)).transpose()?;
     let categories = categories.as_ref();
     let (level, rules, moved) = match categories {
-        Some(categories) if among_items.is_empty() => {
+        Some(categories) if has_no_link => {
             (categories, together::rules(inquiry, categories)?, true)
         }
         _ => (items, among_items, false),

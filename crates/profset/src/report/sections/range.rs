@@ -19,7 +19,9 @@ pub(super) fn section(
     let (work, cost) =
         (work_limit.to_string(), handling_cost.map(|cost| format!("--handling-cost={cost}")));
     let words = ["curve", "--work-limit", &work].into_iter().chain(cost.as_deref());
-    let curve = inquiry.ask_in_words(level, TITLE, words)?;
+    let Some(curve) = section.accept(inquiry.ask_in_words(level, TITLE, words)?) else {
+        return Ok(section);
+    };
     let (wording, nouns) = (&inquiry.wording, plural(level.noun));
     let (utility, all) = (wording.utility(), number(curve.fact("products")));
     if curve.len() < 3 {

@@ -24,7 +24,9 @@ pub(super) fn section(
     let (work, limits) = (work_limit.to_string(), limits.command_words());
     let words =
         ["select", "--work-limit", &work].into_iter().chain(limits.iter().map(String::as_str));
-    let pick = inquiry.ask_in_words(level, TITLE, words)?;
+    let Some(pick) = section.accept(inquiry.ask_in_words(level, TITLE, words)?) else {
+        return Ok(section);
+    };
     let (utility, nouns) = (inquiry.wording.utility(), plural(level.noun));
     if pick.is_empty() {
         section.say(format!("Within the limits, no {} adds any {utility}.", level.noun));

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use crate::Result;
-use crate::report::ask::{Answer, Inquiry, Level};
+use crate::report::ask::{Answer, Inquiry, Level, Reply};
 use crate::report::content::{Chart, Column, Kind, Listing, Section};
 use crate::report::wording::{capital, many, percent, plural};
 use crate::text::counted;
@@ -14,14 +14,14 @@ const TITLE: &str = "Bought together";
 const MATRIX_SIDE: usize = 16;
 
 /// The sound rules of a level. There are enough to give most products a partner in the look-up.
-pub(super) fn rules(inquiry: &mut Inquiry<'_>, level: &Level<'_>) -> Result<Answer> {
+pub(super) fn rules(inquiry: &mut Inquiry<'_>, level: &Level<'_>) -> Result<Reply> {
     inquiry.ask(level, &format!("{TITLE}: {}", plural(level.noun)), "rules --top 5000")
 }
 
 /// `moved` tells that `level` is that of categories, for want of a pattern among products.
 pub(super) fn section(
     inquiry: &mut Inquiry<'_>,
-    (level, rules, moved): (&Level<'_>, &Answer, bool),
+    (level, rules, moved): (&Level<'_>, &Reply, bool),
     categories: Option<&Level<'_>>,
 ) -> Result<Section> {
     let mut section = Section::new("together", TITLE);
@@ -32,7 +32,8 @@ pub(super) fn section(
              bundles and the later purchases are about categories instead.",
         );
     }
-    if rules.is_empty() {
+    let rules = section.accept(rules.as_ref());
+    if rules.is_some_and(Answer::is_empty) {
         let tried = if moved { "products or categories" } else { &nouns };
         let text = format!(
             "No {tried} are bought together more often than chance and basket size explain. A \
@@ -40,7 +41,7 @@ pub(super) fn section(
         );
         section.say(&text);
         section.finding("The receipts give no ground for bundles", text);
-    } else {
+    } else if let Some(rules) = rules {
         section.say(format!(
             "Large baskets hold a little of everything, so many {nouns} meet by accident. Every \
              link here passed a test: it is stronger than chance and basket size explain{}.",
@@ -132,6 +133,7 @@ fn matrix(inquiry: &mut Inquiry<'_>, categories: &Level<'_>, section: &mut Secti
     let least = (rarest * rarest / categories.shop.baskets.len() as f64 / 8.0).max(10.0) as u32;
     let command = format!("rules --min-count {least} --max-len 2 --sort adjusted_lift");
     let pairs = inquiry.ask(categories, "Category pairs", &command)?;
+    let Some(pairs) = section.accept(pairs) else { return Ok(()) };
 
     let sides = ["antecedent", "consequent"].map(|side| pairs.products(side));
     let rank =
@@ -169,6 +171,7 @@ fn matrix(inquiry: &mut Inquiry<'_>, categories: &Level<'_>, section: &mut Secti
 
 fn instead(inquiry: &mut Inquiry<'_>, level: &Level<'_>, section: &mut Section) -> Result<()> {
     let pairs = inquiry.ask(level, "Bought instead", "rules --instead --top 500")?;
+    let Some(pairs) = section.accept(pairs) else { return Ok(()) };
     if pairs.is_empty() {
         section.aside(format!("No two {} clearly avoid each other's baskets.", plural(level.noun)));
     }
