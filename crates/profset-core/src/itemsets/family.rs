@@ -1,6 +1,6 @@
 //! What a search reports, and to whom.
 
-use crate::{Item, Lists, Result};
+use crate::{Item, Result};
 
 /// Itemsets that the same baskets hold: `base` with any choice of `fewest` to `most` of the
 /// `optional` items. Reporting them as one spares the search, and lets a count skip listing them.
@@ -143,9 +143,9 @@ impl<F: FnMut(Family<'_>) -> Result<()>> Sink for F {
 /// Families kept for later.
 #[derive(Clone, Debug, Default)]
 pub struct Families {
-    items: Lists<Item>,
-    /// The length of the base, `fewest`, `most` and the count.
-    shapes: Vec<[u32; 4]>,
+    /// For each: its count, twice the length of its base, and its base. Where one is added
+    /// to that length, `fewest`, `most`, the number of optional items and those items follow.
+    words: Vec<u32>,
     itemset_count: u64,
 }
 
@@ -154,9 +154,12 @@ impl Families {
     #[inline]
     pub fn push(&mut self, family: Family<'_>) {
         let Family { base, optional, fewest, most, count } = family;
-        let optional = if most == 0 { &[] } else { optional };
-        self.items.push_joined(base, optional);
-        self.shapes.push([base.len() as u32, fewest as u32, most as u32, count]);
+        self.words.extend_from_slice(&[count, 2 * base.len() as u32 + u32::from(most > 0)]);
+        self.words.extend_from_slice(base);
+        if most > 0 {
+            self.words.extend_from_slice(&[fewest as u32, most as u32, optional.len() as u32]);
+            self.words.extend_from_slice(optional);
+        }
         let size = u64::try_from(family.size()).unwrap_or(u64::MAX);
         self.itemset_count = self.itemset_count.saturating_add(size);
     }
@@ -168,9 +171,15 @@ impl Families {
 
     /// Each family in turn.
     pub fn iter(&self) -> impl Iterator<Item = Family<'_>> {
-        self.items.iter().zip(&self.shapes).map(|(items, &[base_len, fewest, most, count])| {
-            let (base, optional) = items.split_at(base_len as usize);
-            Family { base, optional, fewest: fewest as usize, most: most as usize, count }
+        let mut words = &self.words[..];
+        std::iter::from_fn(move || {
+            let &[count, shape] = words.split_off(..2)?.as_array()?;
+            let base = words.split_off(..shape as usize / 2)?;
+            let [fewest, most, optional] = match shape % 2 {
+                0 => [0; 3],
+                _ => words.split_off(..3)?.as_array()?.map(|word| word as usize),
+            };
+            Some(Family { base, optional: words.split_off(..optional)?, fewest, most, count })
         })
     }
 }

@@ -52,8 +52,9 @@ pub(super) struct Table {
     /// The column of each line, ascending within a row.
     pub places: Vec<u32>,
     pub utilities: Vec<Money>,
-    /// Row and line.
-    occurrences: Vec<(u32, u32)>,
+    /// A row's number, above the [`offset_bits`](Self::offset_bits) that say which of its lines it
+    /// is. Where they are too few, the line is that one or a later one.
+    occurrences: Vec<u32>,
 }
 
 const DROPPED: u32 = u32::MAX;
@@ -85,6 +86,10 @@ impl Table {
         }
     }
 
+    fn offset_bits(&self) -> u32 {
+        (self.rows.len() as u32 | 1).leading_zeros()
+    }
+
     /// Lists the occurrences of the columns that are `needed`.
     pub(super) fn list_occurrences(&mut self, needed: impl Fn(&Column) -> bool) {
         // The lines of the other columns all go to the first place, which saves a branch.
@@ -97,12 +102,13 @@ impl Table {
             return;
         }
         if self.occurrences.len() < len as usize {
-            self.occurrences = vec![(0, 0); len as usize];
+            self.occurrences = vec![0; len as usize];
         }
+        let bits = self.offset_bits();
         for (number, row) in (0..).zip(&self.rows) {
-            for (line, &place) in (row.start..).zip(&self.places[row.lines()]) {
+            for (offset, &place) in (0u32..).zip(&self.places[row.lines()]) {
                 let end = &mut self.columns[place as usize].end;
-                self.occurrences[*end as usize] = (number, line);
+                self.occurrences[*end as usize] = number << bits | offset.min((1 << bits) - 1);
                 *end += u32::from(*end > 0);
             }
         }
@@ -183,8 +189,15 @@ impl Table {
         let Column { count, end, .. } = self.columns[place];
         let occurrences = &self.occurrences[(end - count) as usize..end as usize];
         holders.clear();
-        holders.extend(occurrences.iter().map(|&(row, line)| {
-            let row = self.rows[row as usize];
+        let bits = self.offset_bits();
+        let farthest = (1 << bits) - 1;
+        holders.extend(occurrences.iter().map(|&occurrence| {
+            let row = self.rows[(occurrence >> bits) as usize];
+            let mut line = row.start + (occurrence & farthest);
+            if occurrence & farthest == farthest {
+                let rest = &self.places[line as usize..row.end as usize];
+                line += rest.partition_point(|&other| (other as usize) < place) as u32;
+            }
             // Cache misses overlap in this loop, and would queue up in the next.
             std::hint::black_box((
                 self.places[row.start as usize],
