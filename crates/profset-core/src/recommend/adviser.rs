@@ -88,13 +88,32 @@ pub struct Adviser<'a> {
     standings: Vec<Standing>,
     touched: Vec<Item>,
     voters: Vec<(Item, f32)>,
+    /// Items with what they are ranked by.
+    ranked: Vec<(f32, Item)>,
+    /// Each offer's place, from 1, while it is explained. Otherwise zero.
+    ranks: Vec<u32>,
+}
+
+/// What turns the votes for a customer into shares of their next basket.
+#[derive(Clone, Copy)]
+struct Habit {
+    visits: f32,
+    lines_a_vote: f32,
+}
+
+impl Habit {
+    fn score(self, votes: f32, own: f32) -> f32 {
+        (own + IMAGINED_VISITS * (votes * self.lines_a_vote).min(1.0))
+            / (self.visits + IMAGINED_VISITS)
+    }
 }
 
 impl<'a> Adviser<'a> {
     /// An adviser on this model.
     pub fn new(model: &'a Model) -> Self {
         let standings = vec![Standing::default(); model.priors.len()];
-        Self { model, standings, touched: Vec::new(), voters: Vec::new() }
+        let (touched, voters, ranked) = Default::default();
+        Self { model, ranks: vec![0; standings.len()], standings, touched, voters, ranked }
     }
 
     /// The best offers for a cart of distinct items, none of them in it.
@@ -103,16 +122,38 @@ impl<'a> Adviser<'a> {
         self.voters.extend(cart.iter().map(|&item| (item, 1.0)));
         self.vote();
         let total = self.total_votes(Novelty::New);
-        self.best(wanted, Novelty::New, |votes, _| votes / total)
+        let offers = self.best(wanted, Novelty::New, |votes, _| votes / total);
+        self.explained(offers)
     }
 
     /// The best offers for the customer whose baskets are `own`.
     pub fn for_customer(
         &mut self,
-        (baskets, own): (&Baskets, &[u32]),
+        history: (&Baskets, &[u32]),
         novelty: Novelty,
         wanted: Wanted,
     ) -> Vec<Offer> {
+        let habit = self.hear(history);
+        let offers = self.best(wanted, novelty, |votes, own| habit.score(votes, own));
+        self.explained(offers)
+    }
+
+    /// A customer's offers of each of several novelties, from one vote and without reasons.
+    pub(super) fn for_customer_by_novelty<const N: usize>(
+        &mut self,
+        history: (&Baskets, &[u32]),
+        novelties: [Novelty; N],
+        wanted: Wanted,
+    ) -> [Vec<Offer>; N] {
+        let habit = self.hear(history);
+        let offers = novelties
+            .map(|novelty| self.best(wanted, novelty, |votes, own| habit.score(votes, own)));
+        self.forget();
+        offers
+    }
+
+    /// Lets a customer's `own` baskets vote.
+    fn hear(&mut self, (baskets, own): (&Baskets, &[u32])) -> Habit {
         let (mut visits, mut lines) = (0.0, 0);
         for &basket in own {
             let time = baskets.times().map_or(NO_TIME, |times| times[basket as usize]);
@@ -129,10 +170,8 @@ impl<'a> Adviser<'a> {
         self.voters.sort_by(|a, b| b.1.total_cmp(&a.1));
         self.voters.truncate(VOTERS);
         self.vote();
-        let per_vote = lines as f32 / own.len().max(1) as f32 / self.total_votes(Novelty::All);
-        self.best(wanted, novelty, |votes, own| {
-            (own + IMAGINED_VISITS * (votes * per_vote).min(1.0)) / (visits + IMAGINED_VISITS)
-        })
+        let lines_a_vote = lines as f32 / own.len().max(1) as f32 / self.total_votes(Novelty::All);
+        Habit { visits, lines_a_vote }
     }
 
     fn touch(&mut self, item: Item) -> &mut Standing {
@@ -144,13 +183,19 @@ impl<'a> Adviser<'a> {
     }
 
     fn vote(&mut self) {
-        for place in 0..self.voters.len() {
-            let (voter, say) = self.voters[place];
-            for link in &self.model.links[voter as usize] {
-                let standing = self.touch(link.item);
+        let Self { model, standings, touched, voters, .. } = self;
+        for &(voter, say) in &*voters {
+            let (links, mut len) = (&model.links[voter as usize], touched.len());
+            touched.resize(len + links.len(), 0);
+            for link in links {
+                let standing = &mut standings[link.item as usize];
+                // Whether an item is new here is too irregular to branch on.
+                touched[len] = link.item;
+                len += usize::from(!std::mem::replace(&mut standing.is_touched, true));
                 standing.votes += say * link.weight.max(0.0);
                 standing.doubt = standing.doubt.max(-say * link.weight);
             }
+            touched.truncate(len);
         }
     }
 
@@ -167,13 +212,15 @@ impl<'a> Adviser<'a> {
 
     /// The votes for all items that may be offered.
     fn total_votes(&self, novelty: Novelty) -> f32 {
-        let allowed = self.touched.iter().filter(|&&item| self.is_allowed(item, novelty));
-        let priors: f32 = self.touched.iter().map(|&item| self.model.priors[item as usize]).sum();
-        allowed.map(|&item| self.votes(item)).sum::<f32>()
-            + (self.model.prior_sum - priors).max(0.0)
+        let (mut votes, mut priors) = (0.0, 0.0);
+        for &item in &self.touched {
+            votes += if self.is_allowed(item, novelty) { self.votes(item) } else { 0.0 };
+            priors += self.model.priors[item as usize];
+        }
+        votes + (self.model.prior_sum - priors).max(0.0)
     }
 
-    /// Ranks by the `score` of an item's votes and own weight, and clears the standings.
+    /// Ranks by the `score` of an item's votes and own weight.
     fn best(
         &mut self,
         wanted: Wanted,
@@ -181,39 +228,47 @@ impl<'a> Adviser<'a> {
         score: impl Fn(f32, f32) -> f32,
     ) -> Vec<Offer> {
         let by_utility = wanted.ranking == Ranking::Utility;
+        let mut ranked = std::mem::take(&mut self.ranked);
         let order = self.model.orders[usize::from(by_utility)].iter();
         let popular = order.filter(|&&item| !self.standings[item as usize].is_touched);
         let candidates = self.touched.iter().chain(popular.take(wanted.top));
         let score =
             |item: Item| score(self.votes(item), self.standings[item as usize].own).min(1.0);
         let utility = |item: Item| score(item) * self.model.utilities[item as usize];
-        let mut ranked: Vec<_> = (candidates.filter(|&&item| self.is_allowed(item, novelty)))
-            .map(|&item| (if by_utility { utility(item) } else { score(item) }, item))
-            .collect();
         let better = |a: &(f32, Item), b: &(f32, Item)| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1));
-        if ranked.len() > wanted.top {
-            ranked.select_nth_unstable_by(wanted.top, better);
-            ranked.truncate(wanted.top);
-        }
+        let mut least = f32::NEG_INFINITY;
+        candidates.for_each(|&item| {
+            let worth = if by_utility { utility(item) } else { score(item) };
+            if worth < least || !self.is_allowed(item, novelty) {
+                return;
+            }
+            ranked.push((worth, item));
+            if ranked.len() / 3 > wanted.top {
+                least = ranked.select_nth_unstable_by(wanted.top, better).1.0;
+                ranked.truncate(wanted.top);
+            }
+        });
         ranked.sort_unstable_by(better);
         let offer = |(_, item): (f32, Item)| {
             let bought = self.standings[item as usize].bought;
             Offer { item, score: score(item), utility: utility(item), bought, reasons: [None; 2] }
         };
-        let mut offers: Vec<_> = ranked.into_iter().map(offer).collect();
-        self.touched.drain(..).for_each(|item| self.standings[item as usize] = Standing::default());
-        self.explain(&mut offers);
+        let offers = ranked.drain(..).take(wanted.top).map(offer).collect();
+        self.ranked = ranked;
         offers
     }
 
-    /// Gives each offer its strongest voters, and clears the voters.
-    fn explain(&mut self, offers: &mut [Offer]) {
-        // The standings are free now, and hold each offer's rank meanwhile.
-        (1..).zip(&*offers).for_each(|(rank, o)| self.standings[o.item as usize].bought = rank);
-        for (item, say) in self.voters.drain(..) {
-            for link in self.model.links[item as usize].iter().filter(|link| link.weight > 0.0) {
-                let rank = self.standings[link.item as usize].bought as usize;
-                let Some(offer) = offers.get_mut(rank.wrapping_sub(1)) else { continue };
+    /// Gives each offer its strongest voters, and makes ready for the next cart or customer.
+    fn explained(&mut self, mut offers: Vec<Offer>) -> Vec<Offer> {
+        (1..).zip(&offers).for_each(|(rank, offer)| self.ranks[offer.item as usize] = rank);
+        for &(item, say) in &self.voters {
+            for link in &self.model.links[item as usize] {
+                let rank = self.ranks[link.item as usize] as usize;
+                let Some(offer) =
+                    offers.get_mut(rank.wrapping_sub(1)).filter(|_| link.weight > 0.0)
+                else {
+                    continue;
+                };
                 let mut new =
                     Some(Reason { item, together: link.together, vote: say * link.weight });
                 for kept in &mut offer.reasons {
@@ -223,6 +278,13 @@ impl<'a> Adviser<'a> {
                 }
             }
         }
-        offers.iter().for_each(|offer| self.standings[offer.item as usize].bought = 0);
+        offers.iter().for_each(|offer| self.ranks[offer.item as usize] = 0);
+        self.forget();
+        offers
+    }
+
+    fn forget(&mut self) {
+        self.touched.drain(..).for_each(|item| self.standings[item as usize] = Standing::default());
+        self.voters.clear();
     }
 }

@@ -1,7 +1,5 @@
 //! Trying offers on baskets that the model has not seen.
 
-use std::collections::BTreeMap;
-
 use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64;
@@ -12,6 +10,9 @@ use crate::{Baskets, Control, Item, Lists, NO_TIME, Result, Time};
 
 /// The share of the lines that the model learns from.
 const LEARNT: f64 = 0.8;
+
+const NOVELTIES: [Novelty; 3] = [Novelty::All, Novelty::New, Novelty::Repeat];
+const METHODS: [Method; 3] = [Method::Model, Method::Popular, Method::Own];
 
 /// Who makes the offers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -175,53 +176,44 @@ impl Trial<'_> {
 
     fn customers(&self) -> Result<Vec<(Novelty, Method, Outcome)>> {
         let [before, after] = [&self.earlier, &self.later].map(super::baskets_by_customer);
-        let mut all = Vec::new();
-        for novelty in [Novelty::All, Novelty::New, Novelty::Repeat] {
-            let outcomes = self.sum(before.len(), |adviser, customer| {
-                self.customer(
-                    adviser,
-                    [&before, &after].map(|own: &Lists<u32>| &own[customer]),
-                    novelty,
-                )
-            })?;
-            let methods = [Method::Model, Method::Popular, Method::Own].into_iter().zip(outcomes);
-            let tried = methods.filter(|(_, outcome)| outcome.offers > 0);
-            all.extend(tried.map(|(method, outcome)| (novelty, method, outcome)));
-        }
-        Ok(all)
+        let outcomes = self.sum(before.len(), |adviser, customer| {
+            self.customer(adviser, [&before, &after].map(|own: &Lists<u32>| &own[customer]))
+        })?;
+        let trials =
+            NOVELTIES.into_iter().flat_map(|novelty| METHODS.map(|method| (novelty, method)));
+        let tried = trials.zip(outcomes).filter(|(_, outcome)| outcome.offers > 0);
+        Ok(tried.map(|((novelty, method), outcome)| (novelty, method, outcome)).collect())
     }
 
-    fn customer(
-        &self,
-        adviser: &mut Adviser<'_>,
-        [before, after]: [&[u32]; 2],
-        novelty: Novelty,
-    ) -> [Outcome; 3] {
+    /// The outcome of each of the [`METHODS`] for each of the [`NOVELTIES`] in turn.
+    fn customer(&self, adviser: &mut Adviser<'_>, [before, after]: [&[u32]; 2]) -> [Outcome; 9] {
         if before.is_empty() || after.is_empty() {
             return Default::default();
         }
-        let counted = |baskets: &Baskets, own: &[u32]| {
-            let mut counts = BTreeMap::<Item, u32>::new();
+        let lines = |baskets: &Baskets, own: &[u32]| {
             let items =
                 own.iter().flat_map(|&basket| self.products(baskets.items(basket as usize)));
-            items.for_each(|item| *counts.entry(item).or_default() += 1);
-            counts
+            let mut lines = Vec::from_iter(items);
+            lines.sort_unstable();
+            lines
         };
-        let known = counted(&self.earlier, before);
-        let bought: Vec<_> = counted(&self.later, after).into_keys().collect();
-        let is_new = |item: &Item| !known.contains_key(item);
-        let allowed =
-            |item: &Item| novelty == Novelty::All || is_new(item) == (novelty == Novelty::New);
-        let popularity = |item: Item| !self.earlier.item_counts()[item as usize];
-        let mut own: Vec<_> = known.keys().copied().filter(allowed).collect();
-        own.sort_by_key(|&item| popularity(item));
-        let pool = if novelty == Novelty::Repeat { &own } else { &self.popular };
-        let popular =
-            Outcome::of(pool.iter().copied().filter(allowed).take(self.wanted.top), &bought);
-        own.sort_by_key(|item| !known[item]);
-        let offers = adviser.for_customer((&self.earlier, before), novelty, self.wanted);
-        let own = Outcome::of(own.into_iter().take(self.wanted.top), &bought);
-        [Outcome::of(items_of(offers), &bought), popular, own]
+        let (known, bought) = (lines(&self.earlier, before), lines(&self.later, after));
+        let mut own = Vec::from_iter(known.chunk_by(Item::eq));
+        own.sort_by_key(|same| !self.earlier.item_counts()[same[0] as usize]);
+        let of_own = |own: &[&[Item]]| {
+            Outcome::of(own.iter().map(|same| same[0]).take(self.wanted.top), &bought)
+        };
+        let own_popular = of_own(&own);
+        own.sort_by_key(|same| !same.len());
+        let of_popular = |only_new: bool| {
+            let allowed = |item: &Item| !only_new || known.binary_search(item).is_err();
+            Outcome::of(self.popular.iter().copied().filter(allowed).take(self.wanted.top), &bought)
+        };
+        let offers =
+            adviser.for_customer_by_novelty((&self.earlier, before), NOVELTIES, self.wanted);
+        let [all, new, repeat] = offers.map(|offers| Outcome::of(items_of(offers), &bought));
+        let (own, none) = (of_own(&own), of_own(&[]));
+        [all, of_popular(false), own, new, of_popular(true), none, repeat, own_popular, own]
     }
 }
 

@@ -22,7 +22,7 @@ type Slot = usize;
 
 #[derive(Default)]
 pub(super) struct Closure {
-    /// The additions that every customer so far allows, ascending.
+    /// The additions that every customer so far allows, by slot.
     additions: Vec<(Slot, Item)>,
     /// For each number of first steps, the fewest visits that they take up; likewise of last steps.
     earliest: Vec<u32>,
@@ -35,6 +35,9 @@ pub(super) struct Closure {
     /// The ends of the whole pattern in the history last traced.
     ends: Vec<End>,
     room: Vec<End>,
+    /// For each item, the last `stamp` at which it was met.
+    stamps: Vec<u64>,
+    stamp: u64,
 }
 
 impl Closure {
@@ -48,6 +51,7 @@ impl Closure {
         // The fewer additions to begin with, the less there is to rule out.
         let shortest = histories.clone().take(8).min_by_key(|history| history.lines().len());
         self.additions.clear();
+        self.stamps.resize(setting.histories.item_counts().len(), 0);
         for (place, history) in shortest.into_iter().chain(histories.clone()).enumerate() {
             self.narrow(setting.timing, pattern, history, place == 0);
             if self.additions.is_empty() {
@@ -56,6 +60,7 @@ impl Closure {
         }
         // The search itself adds items at the end. Any other addition that leaves every end as it
         // is can be made to all the patterns that grow from this one.
+        self.additions.sort_unstable();
         let last = (2 * pattern.starts().len() - 1, pattern.items()[pattern.items().len() - 1]);
         for place in 0..self.additions.partition_point(|&addition| addition < last) {
             let longer = with(pattern, self.additions[place]);
@@ -86,7 +91,7 @@ impl Closure {
             self.trace::<true>(timing, pattern, history);
             self.trace::<false>(timing, pattern, history);
         }
-        let Self { additions, forward, backward, earliest, latest, room, .. } = self;
+        let Self { additions, forward, backward, earliest, latest, stamps, stamp, .. } = self;
         let (forward, backward) = (&*forward, &*backward);
         let own = |slot: Slot| if slot % 2 == 1 { pattern.step(slot / 2) } else { &[] };
         let visits = |slot: Slot| {
@@ -104,22 +109,33 @@ impl Closure {
         };
         if is_first {
             for slot in 0..=2 * steps {
-                let items = visits(slot).flat_map(|visit| history.items(visit));
-                let new = items.filter(|item| !own(slot).contains(item));
-                additions.extend(new.map(|&item| (slot, item)));
+                *stamp += 1;
+                own(slot).iter().for_each(|&item| stamps[item as usize] = *stamp);
+                for &item in visits(slot).flat_map(|visit| history.items(visit)) {
+                    if std::mem::replace(&mut stamps[item as usize], *stamp) != *stamp {
+                        additions.push((slot, item));
+                    }
+                }
             }
-            additions.sort_unstable();
-            additions.dedup();
             return;
         }
-        let mut known = None;
-        additions.retain(|&(slot, item)| {
-            if known.replace(slot) != Some(slot) {
-                room.clear();
-                room.extend(visits(slot).map(End::at));
+        let (mut next, mut kept) = (0, 0);
+        while let Some(&(slot, item)) = additions.get(next) {
+            let end = next + additions[next..].partition_point(|addition| addition.0 == slot);
+            *stamp += 1;
+            if end - next > 1 {
+                for visit in visits(slot) {
+                    history.items(visit).iter().for_each(|&item| stamps[item as usize] = *stamp);
+                }
+            } else if visits(slot).any(|visit| history.holds(visit, &[item])) {
+                stamps[item as usize] = *stamp;
             }
-            room.iter().any(|end| history.holds(end.visit, &[item]))
-        });
+            for place in std::mem::replace(&mut next, end)..end {
+                additions[kept] = additions[place];
+                kept += usize::from(stamps[additions[place].1 as usize] == *stamp);
+            }
+        }
+        additions.truncate(kept);
     }
 
     /// Fills `ends`.

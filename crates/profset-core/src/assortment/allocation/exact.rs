@@ -12,10 +12,15 @@ use super::tally::Tally;
 type Block = Mask<4>;
 const BLOCK: usize = 256;
 
-struct Set<const WORDS: usize> {
-    items: Mask<WORDS>,
-    len: usize,
+struct Set {
+    len: u32,
+    /// Its place among the shapes, once it has been drawn. Of a large basket's sets, few ever are.
+    shape: Option<u32>,
     weight: f64,
+}
+
+struct Shape<const WORDS: usize> {
+    items: Mask<WORDS>,
     /// The items that share a set with one of its items, and those that do with two.
     near: [Mask<WORDS>; 2],
 }
@@ -23,7 +28,8 @@ struct Set<const WORDS: usize> {
 /// Room to work on baskets with up to `64 * WORDS` items in sets.
 #[derive(Default)]
 pub(super) struct Exact<const WORDS: usize> {
-    sets: Vec<Set<WORDS>>,
+    sets: Vec<Set>,
+    shapes: Vec<Shape<WORDS>>,
     /// For each item, the others that share a set with it.
     neighbours: Vec<Mask<WORDS>>,
     /// For each block and item, the sets that hold it.
@@ -46,27 +52,27 @@ impl<const WORDS: usize> Exact<WORDS> {
         chances: &mut [f64],
     ) -> Result<(), usize> {
         self.prepare(contents);
-        if push_forward(self, max_states, chances) { Ok(()) } else { Err(self.steps) }
+        if push_forward(self, contents, max_states, chances) { Ok(()) } else { Err(self.steps) }
     }
 
     fn prepare(&mut self, contents: &Contents) {
         let item_count = contents.lines.len();
         let Self { sets, neighbours, holding, .. } = self;
         sets.clear();
+        self.shapes.clear();
         neighbours.clear();
         neighbours.resize(item_count, Mask::EMPTY);
         holding.clear();
         holding.resize(item_count * contents.sets.len().div_ceil(BLOCK), Block::EMPTY);
         for (set, (members, &weight)) in contents.members.iter().zip(&contents.weights).enumerate()
         {
-            let items = Mask::of(members.iter().map(|&item| item as usize));
-            for item in items.iter() {
-                neighbours[item] = neighbours[item] | (items - Mask::of([item]));
-                holding[set / BLOCK * item_count + item].insert(set % BLOCK);
+            for &item in members {
+                let others = members.iter().filter(|&&other| other != item);
+                others.for_each(|&other| neighbours[item as usize].insert(other as usize));
+                holding[set / BLOCK * item_count + item as usize].insert(set % BLOCK);
             }
-            sets.push(Set { items, len: members.len(), weight, near: [Mask::EMPTY; 2] });
+            sets.push(Set { len: members.len() as u32, shape: None, weight });
         }
-        sets.iter_mut().for_each(|set| set.near = at_least(neighbours, set.items));
         if self.remainders.len() <= item_count {
             self.remainders.resize_with(item_count + 1, Tally::default);
         }
@@ -76,18 +82,28 @@ impl<const WORDS: usize> Exact<WORDS> {
 
     /// Draws from the connected `items`, which remain with this `chance`.
     #[inline(always)]
-    fn draw(&mut self, items: Mask<WORDS>, chance: f64, chances: &mut [f64]) {
+    fn draw(&mut self, contents: &Contents, items: Mask<WORDS>, chance: f64, chances: &mut [f64]) {
         let chance = chance / self.find_longest(items);
         self.steps += self.longest.len() * (1 + WORDS / 2) + self.holding.len() / 16;
         let [_, two, three] = at_least(&self.neighbours, items);
         for place in 0..self.longest.len() {
             let set = self.longest[place] as usize;
-            let Set { items: drawn, weight, near, .. } = self.sets[set];
+            let Set { shape, weight, .. } = self.sets[set];
+            let shape = shape.map_or_else(|| self.add_shape(contents, set), |shape| shape as usize);
+            let Shape { items: drawn, near } = self.shapes[shape];
             chances[set] += chance * weight;
             // Dropping the items that lose their only neighbours makes most remainders states.
             let stranded = (near[0] - two) | (near[1] - three);
             self.reach(items - drawn - stranded, chance * weight);
         }
+    }
+
+    fn add_shape(&mut self, contents: &Contents, set: usize) -> usize {
+        let mut items = Mask::EMPTY;
+        contents.members[set].iter().for_each(|&item| items.insert(item as usize));
+        self.sets[set].shape = Some(self.shapes.len() as u32);
+        self.shapes.push(Shape { items, near: at_least(&self.neighbours, items) });
+        self.shapes.len() - 1
     }
 
     /// Lists the longest sets within `items`, and returns their total weight.
@@ -96,14 +112,16 @@ impl<const WORDS: usize> Exact<WORDS> {
         self.longest.clear();
         let item_count = self.neighbours.len();
         let gone = Mask::below(item_count) - items;
-        let (mut len, mut total) = (0, 0.0);
+        let (mut len, mut total, items_left) = (0, 0.0, items.len() as u32);
         for (sets, first) in self.sets.chunks(BLOCK).zip((0..).step_by(BLOCK)) {
-            if sets[sets.len() - 1].len > items.len() {
+            if sets[sets.len() - 1].len > items_left {
                 continue;
             }
             let holding = &self.holding[first / BLOCK * item_count..][..item_count];
-            let whole =
-                gone.iter().fold(Block::below(sets.len()), |whole, item| whole - holding[item]);
+            let mut whole = Block::below(sets.len());
+            for item in gone.iter() {
+                whole = whole - holding[item];
+            }
             for place in whole.iter() {
                 if sets[place].len < len {
                     return total;
@@ -126,9 +144,15 @@ impl<const WORDS: usize> Exact<WORDS> {
     }
 
     /// How many remainders of fewer than `len` items are states.
+    #[inline(always)]
     fn states_below(&self, len: usize) -> usize {
-        let remainders = self.remainders[..len].iter().flat_map(|tally| &tally.entries);
-        remainders.filter(|&&(items, _)| self.first_part(items) == items).count()
+        let mut states = 0;
+        for tally in &self.remainders[..len] {
+            for &(items, _) in &tally.entries {
+                states += usize::from(self.first_part(items) == items);
+            }
+        }
+        states
     }
 
     /// The items that sets connect to the first of `items`. That is the best connected one, so few
@@ -136,11 +160,11 @@ impl<const WORDS: usize> Exact<WORDS> {
     #[inline(always)]
     fn first_part(&self, items: Mask<WORDS>) -> Mask<WORDS> {
         let first = items.iter().next().unwrap_or(0);
-        let mut part = (self.neighbours[first] & items) | Mask::of([first]);
+        let mut part = (self.neighbours[first] & items) | Mask::only(first);
         loop {
             let before = part;
             for item in (items - part).iter() {
-                let near = (self.neighbours[item] & items) | Mask::of([item]);
+                let near = (self.neighbours[item] & items) | Mask::only(item);
                 part = part | if near.meets(part) { near } else { Mask::EMPTY };
             }
             if part == before || part == items {
@@ -153,6 +177,7 @@ impl<const WORDS: usize> Exact<WORDS> {
 #[multiversion::multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt"))]
 fn push_forward<const WORDS: usize>(
     exact: &mut Exact<WORDS>,
+    contents: &Contents,
     max_states: usize,
     chances: &mut [f64],
 ) -> bool {
@@ -164,7 +189,7 @@ fn push_forward<const WORDS: usize>(
             let (items, chance) = exact.remainders[len].entries[place];
             let part = exact.first_part(items);
             if part == items {
-                exact.draw(items, chance, chances);
+                exact.draw(contents, items, chance, chances);
                 states += 1;
             } else {
                 exact.reach(part, chance);
