@@ -22,6 +22,7 @@ class Run:
     """One finished process."""
 
     seconds: float
+    cpu_seconds: float
     peak_mb: float
     stdout: str
 
@@ -40,7 +41,7 @@ def run(command: Sequence[str | Path]) -> Run:
             raise RuntimeError(f"{' '.join(map(str, command))} failed:\n{err.read()}")
         # Linux counts kilobytes and macOS bytes.
         peak_mb = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
-        return Run(seconds, peak_mb, out.read())
+        return Run(seconds, usage.ru_utime + usage.ru_stime, peak_mb, out.read())
 
 
 def print_row(*cells: object) -> None:
