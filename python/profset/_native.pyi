@@ -6,12 +6,16 @@ __all__ = [
     "VERSION",
     "Shop",
     "Source",
+    "SpreadShop",
     "Table",
     "describe",
     "main",
     "printable",
     "rules_of_itemsets",
     "sample",
+    "step_rows",
+    "step_scan",
+    "step_work",
 ]
 
 VERSION: str
@@ -63,6 +67,19 @@ class Shop:
         self, path: str | PathLike[str], keywords: dict[str, Any], thread_count: int | None
     ) -> str: ...
 
+@final
+class SpreadShop:
+    def __new__(
+        cls,
+        cluster: object,
+        columns: Sequence[tuple[str, str, str]],
+        keywords: dict[str, Any],
+        tables: tuple[Source | None, Source | None],
+        parts: int | None,
+    ) -> SpreadShop: ...
+    def notes(self) -> list[str]: ...
+    def run(self, command: str, keywords: dict[str, Any], thread_count: int | None) -> Table: ...
+
 def describe() -> str: ...
 def main(args: Sequence[str]) -> int: ...
 def printable(text: str) -> str: ...
@@ -75,3 +92,8 @@ def rules_of_itemsets(
 def sample(
     path: str | PathLike[str], keywords: dict[str, Any], thread_count: int | None
 ) -> str: ...
+def step_rows(step: bytes, key: int, pieces: Sequence[bytes], thread_count: int) -> Any: ...
+def step_scan(step: bytes, lines: object) -> list[tuple[int, bytes]]: ...
+def step_work(
+    step: bytes, key: int, pieces: Sequence[bytes], thread_count: int
+) -> list[tuple[int, bytes]]: ...

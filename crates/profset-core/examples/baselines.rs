@@ -31,10 +31,10 @@ fn main() -> Result<()> {
     for least in [70, 40].map(Money::whole) {
         let high = |rare_len| {
             let max_lens = [usize::MAX, rare_len, 0, 0];
+            let (basis, itemsets, limit) = (Basis::Basket, every.clone(), Limit::new(u64::MAX));
             let split =
-                Split { basis: Basis::Basket, min_utility: least, min_count: MIN_COUNT, max_lens };
-            let (search, limit) = (split.search(&baskets, &every, &control)?, Limit::new(u64::MAX));
-            let (_, lists) = classes::best_of_each(&search, &split, &limit, usize::MAX, &control)?;
+                Split { basis, min_utility: least, min_count: MIN_COUNT, max_lens, itemsets };
+            let (_, lists) = classes::best_of_each(&baskets, &split, &limit, usize::MAX, &control)?;
             Ok([Class::Huhf, Class::Hulf].map(|class| &lists[class as usize][..]).concat())
         };
         let passes = |utility| utility >= least;

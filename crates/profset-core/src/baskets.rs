@@ -1,5 +1,6 @@
 use std::sync::OnceLock;
 
+use crate::spread::Scope;
 use crate::{Error, Lists, Money, Result};
 
 /// An item's number. Numbers follow the order of the labels, so they break ties the same way
@@ -20,6 +21,9 @@ pub const NO_TIME: Time = Time::MIN;
 
 /// What every analysis works on: for each basket its distinct items in ascending order and their
 /// utilities, and where known its customer and time. A basket may be empty.
+///
+/// The methods tell of the baskets that are here. Where the data is [spread](crate::spread), those
+/// are some or none of them, and [`overall`](Self::overall) tells of all.
 #[derive(Clone, Debug)]
 pub struct Baskets {
     items: Lists<Item>,
@@ -31,6 +35,7 @@ pub struct Baskets {
     customers: Option<(Vec<Customer>, usize)>,
     times: Option<Vec<Time>>,
     are_records: bool,
+    pub(crate) scope: Scope,
 }
 
 impl Baskets {
@@ -50,6 +55,7 @@ impl Baskets {
             customers: None,
             times: None,
             are_records: false,
+            scope: Scope::default(),
         })
     }
 
@@ -57,14 +63,7 @@ impl Baskets {
     pub fn with_utilities(mut self, utilities: Vec<Money>) -> Result<Self> {
         assert_eq!(utilities.len(), self.line_count());
         let size: u128 = utilities.iter().map(|amount| u128::from(amount.0.unsigned_abs())).sum();
-        // Half the range is left over, so that two bounds can be added.
-        if size > (i64::MAX / 2) as u128 {
-            return Err(Error::Input(
-                "the amounts add up to more than 460 trillion, past what can be summed exactly; \
-                 check the money columns, or state them in thousands"
-                    .into(),
-            ));
-        }
+        Money::require_summable(size)?;
         self.utilities = OnceLock::from(utilities);
         Ok(self)
     }
@@ -206,6 +205,7 @@ impl Baskets {
             counts: OnceLock::new(),
             customers: self.customers.as_ref().map(|(all, count)| (pick(&kept, all), *count)),
             times: self.times.as_ref().map(|all| pick(&kept, all)),
+            scope: Scope::default(),
             ..*self
         }
     }

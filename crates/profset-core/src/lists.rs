@@ -1,7 +1,9 @@
 use std::ops::{Index, Range};
 
+use serde::{Deserialize, Serialize};
+
 /// Many short lists in one allocation.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Lists<T> {
     starts: Vec<usize>,
     values: Vec<T>,

@@ -3,11 +3,15 @@ use std::iter::Sum;
 use std::ops::{Add, AddAssign, Neg, Sub, SubAssign};
 use std::str::FromStr;
 
+use serde::{Deserialize, Serialize};
+
 /// An amount with four decimals, so that sums are exact in any order. Quantities use it too.
 ///
 /// The operators do not look for overflow: [`Baskets`](crate::Baskets) refuses utilities whose
 /// sizes could add up to one.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
 #[repr(transparent)]
 pub struct Money(
     /// Ten-thousandths.
@@ -30,6 +34,19 @@ impl Money {
     pub fn from_f64(value: f64) -> Option<Self> {
         let ticks = (value * Self::ONE.0 as f64).round();
         (ticks.abs() < i64::MAX as f64).then_some(Self(ticks as i64))
+    }
+
+    /// Refuses amounts whose sizes add up to `size`, if a sum of them could overflow.
+    pub fn require_summable(size: u128) -> crate::Result<()> {
+        // Half the range is left over, so that two bounds can be added.
+        if size <= (i64::MAX / 2) as u128 {
+            return Ok(());
+        }
+        Err(crate::Error::Input(
+            "the amounts add up to more than 460 trillion; check the columns of money and quantity, \
+             or state them in thousands"
+                .into(),
+        ))
     }
 
     /// The nearest float, which prints as the same decimal for amounts under 10¹¹.

@@ -1,11 +1,13 @@
 use std::fmt;
 use std::str::FromStr;
 
+use serde::{Deserialize, Serialize};
+
 /// A threshold from 0 to 1, written `0.28` or `28%`.
 ///
 /// A fraction is tested by dividing, never by multiplying the threshold. Division and parsing both
 /// round to the nearest float, so 7 of 25 meets `0.28` exactly, and 5 of n meets a computed 5 / n.
-#[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd, Serialize, Deserialize)]
 pub struct Share(f64);
 
 impl Share {

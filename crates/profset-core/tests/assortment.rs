@@ -10,7 +10,8 @@ use profset_core::assortment::{
     Span, holdout, oracle, select,
 };
 use profset_core::itemsets::{Itemsets, Query, collect};
-use profset_core::{Baskets, Control, Item, Money, Share};
+use profset_core::spread::Merge;
+use profset_core::{Baskets, Control, Item, Moments, Money, Share};
 use proptest::prelude::*;
 
 const EXPECTED: Method = Method::Expected { max_states: None };
@@ -123,7 +124,8 @@ fn baskets_full_of_sets_match_the_papers_loop() {
 #[test]
 fn later_baskets_score_both_picks() {
     let baskets = worked_example().with_times(vec![1, 2, 3, 4, 4]);
-    let cutoff = holdout::cutoff(&baskets, Share::new(0.2).unwrap()).unwrap();
+    let moments = |baskets| Moments::of_baskets(baskets, &Control::default()).unwrap();
+    let cutoff = holdout::cutoff(&moments(&baskets), Share::new(0.2).unwrap()).unwrap();
     let family = Family::new(&frequent(&baskets, 2), 4, &[]);
     let pick = |has: [u8; 4]| Pick { has: has.map(|has| has == 1).into(), objective: 0.0 };
     let picks = [&pick([1, 1, 0, 0]), &pick([1, 0, 0, 1])];
@@ -131,11 +133,9 @@ fn later_baskets_score_both_picks() {
     let holdout::Scores { objective, plain, reach } = scores.unwrap();
     let found = [objective, plain, reach].map(|contest| (contest.pick, contest.baseline));
     assert_eq!(found, [(5.0, 20.0), (7.0, 23.0), (2.0, 2.0)]);
+    let at_once = worked_example().with_times(vec![7; 5]);
     assert!(objective.margin > 15.0 && reach.margin == 0.0);
-    assert_eq!(
-        holdout::cutoff(&worked_example().with_times(vec![7; 5]), Share::new(0.5).unwrap()),
-        None
-    );
+    assert_eq!(holdout::cutoff(&moments(&at_once), Share::new(0.5).unwrap()), None);
 }
 
 const ITEMS: usize = 11;
@@ -208,7 +208,9 @@ proptest! {
         assert_near(&credits(&model), &oracle::expected_allocation(&baskets, &sets), 1e-9);
 
         let part = |odd| allocate(&baskets.filter(|b| b % 2 == odd), &sets, EXPECTED).0;
-        prop_assert_eq!(part(0).merged(part(1)), whole);
+        let mut both = part(0);
+        both.merge(part(1));
+        prop_assert_eq!(both, whole);
         let sampled = credits(&allocate(&baskets, &sets, Method::Sampled { seed: 7 }).1);
         prop_assert_eq!(sampled.values().sum::<f64>(), baskets.total_utility().to_f64());
     }

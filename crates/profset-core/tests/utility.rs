@@ -7,8 +7,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use common::{any_baskets, baskets_of, seeded, worked_example};
 use profset_core::itemsets::{self, Kind, oracle::holders};
 use profset_core::utility::bundles::{self, Mean};
-use profset_core::utility::classes::{self, Basis, Buyer, Limit, Split};
-use profset_core::utility::{self, ANY_UTILITY, Earner, Found, Group, Query, Search, Sink, oracle};
+use profset_core::utility::classes::{self, Basis, Buyer, Limit, Ranking, Split};
+use profset_core::utility::{self, ANY_UTILITY, Earner, Found, Query, Search, Sink, oracle};
 use profset_core::{Baskets, Control, Item, Money, NOBODY, Result};
 use proptest::prelude::*;
 
@@ -76,7 +76,7 @@ prop_compose! {
         min_count in 1..5u32,
         max_lens in prop::array::uniform4(prop::sample::select(vec![0, 1, 2, 3, usize::MAX])),
     ) -> Split {
-        Split { basis, min_utility, min_count, max_lens }
+        Split { basis, min_utility, min_count, max_lens, itemsets: itemsets::Query::frequent(1) }
     }
 }
 
@@ -95,21 +95,6 @@ proptest! {
 
 proptest! {
     #![proptest_config(seeded(120))]
-
-    #[test]
-    fn groups_share_out_the_result(baskets in any_shop(), query in any_query()) {
-        let items = baskets.item_count();
-        let mut found = Vec::new();
-        for group in 0..3 {
-            let is_member: Vec<_> = (0..items).map(|item| item % 3 == group).collect();
-            let sent = baskets.filter(|b| baskets.items(b).iter().any(|&i| is_member[i as usize]));
-            let places = (0..items as u32).map(|item| item * 7 % 29).collect();
-            let query = Query { group: Some(Group { places, is_member }), ..query.clone() };
-            found.extend(mined(&sent, &query));
-        }
-        found.sort();
-        prop_assert_eq!(found, mined(&baskets, &query));
-    }
 
     #[test]
     fn umining_finds_the_pairs_and_nothing_wrong(baskets in any_baskets(6, 12), least in 1..40) {
@@ -143,14 +128,15 @@ proptest! {
             sets.retain(|set| containing.iter().all(|item| set.contains(item)));
         }
         let (control, limit) = (Control::default(), Limit::new(u64::MAX));
-        let query = itemsets::Query { containing, ..itemsets::Query::frequent(1) };
-        let search = split.search(&baskets, &query, &control).unwrap();
-        let (sizes, lists) = classes::best_of_each(&search, &split, &limit, 9999, &control).unwrap();
+        let split = Split { itemsets: itemsets::Query { containing, ..split.itemsets }, ..split };
+        let (sizes, lists) = classes::best_of_each(&baskets, &split, &limit, 9999, &control).unwrap();
         prop_assert_eq!(sizes, expected.each_ref().map(|sets| sets.len() as u64));
         let found = lists.map(|list| BTreeSet::from_iter(list.into_iter().map(|set| set.items)));
         prop_assert_eq!(&found, &expected);
 
-        let (_, buyers) = classes::buyers(&baskets, &search, &split, &limit, &control).unwrap();
+        let ranking = Ranking { by_utility: false, len: usize::MAX };
+        let mut buyers = classes::buyers(&baskets, &split, &limit, ranking, &control).unwrap().1.lists;
+        buyers.iter_mut().for_each(|list| list.sort_by_key(|buyer| buyer.customer));
         prop_assert_eq!(buyers, expected.map(|sets| buyers_of(&baskets, &sets)));
     }
 }

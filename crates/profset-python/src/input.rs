@@ -43,6 +43,13 @@ impl Source {
     }
 }
 
+/// At least one batch.
+pub(crate) fn batches(stream: PyTable) -> Vec<RecordBatch> {
+    let (mut batches, schema) = stream.into_inner();
+    batches.extend(batches.is_empty().then(|| RecordBatch::new_empty(schema)));
+    batches
+}
+
 #[pymethods]
 impl Source {
     #[staticmethod]
@@ -52,9 +59,7 @@ impl Source {
 
     #[staticmethod]
     fn stream(stream: PyTable) -> Self {
-        let (mut batches, schema) = stream.into_inner();
-        batches.extend(batches.is_empty().then(|| RecordBatch::new_empty(schema)));
-        Input::Arrow(batches).into()
+        Input::Arrow(batches(stream)).into()
     }
 
     /// A table from each column's name, the form of its values, and the values.

@@ -7,6 +7,7 @@ mod keywords;
 mod labels;
 mod running;
 mod shop;
+mod spread;
 mod table;
 
 use pyo3::prelude::*;
@@ -34,6 +35,8 @@ mod _native {
     use super::keywords::describe;
     #[pymodule_export]
     use super::shop::{Shop, rules_of_itemsets, sample};
+    #[pymodule_export]
+    use super::spread::{SpreadShop, step_rows, step_scan, step_work};
     #[pymodule_export]
     use super::table::Table;
     #[pymodule_export]

@@ -23,29 +23,38 @@ pub(crate) struct Shop {
     runner: Runner,
 }
 
-fn threads(count: Option<i64>) -> PyResult<Option<NonZeroUsize>> {
+pub(crate) fn threads(count: Option<i64>) -> PyResult<Option<NonZeroUsize>> {
     let positive = |count: i64| NonZeroUsize::new(count.try_into().ok()?);
     let refusal = || UsageError::new_err("threads must be 1 or more");
     count.map(|count| positive(count).ok_or_else(refusal)).transpose()
 }
 
+/// The products and the customers, where they are in memory.
+pub(crate) type Tables<'py> = (Option<PyRef<'py, Source>>, Option<PyRef<'py, Source>>);
+
+pub(crate) fn read_options(
+    keywords: &Bound<'_, PyDict>,
+    tables: Tables<'_>,
+) -> PyResult<ReadOptions> {
+    Ok(ReadOptions {
+        products_table: tables.0.map(|table| table.take_batches()).transpose()?,
+        customers_table: tables.1.map(|table| table.take_batches()).transpose()?,
+        ..keywords::options("read", keywords)?
+    })
+}
+
 #[pymethods]
 impl Shop {
-    /// Reads `source`. `tables` are the products and the customers, where they are in memory.
     #[new]
     fn new(
         py: Python<'_>,
         source: &Source,
         keywords: &Bound<'_, PyDict>,
-        tables: (Option<PyRef<'_, Source>>, Option<PyRef<'_, Source>>),
+        tables: Tables<'_>,
         thread_count: Option<i64>,
         quiet: bool,
     ) -> PyResult<Self> {
-        let options = ReadOptions {
-            products_table: tables.0.map(|table| table.take_batches()).transpose()?,
-            customers_table: tables.1.map(|table| table.take_batches()).transpose()?,
-            ..keywords::options("read", keywords)?
-        };
+        let options = read_options(keywords, tables)?;
         let (input, runner) = (source.take()?, Runner { threads: threads(thread_count)?, quiet });
         let shop = runner.run(py, |control| profset::Shop::read(input, &options, control))?;
         Ok(Self { shop, runner })

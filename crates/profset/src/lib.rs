@@ -27,6 +27,7 @@ pub mod analysis;
 pub mod read;
 pub mod report;
 pub mod sample;
+pub mod spread;
 pub mod write;
 
 mod shop;

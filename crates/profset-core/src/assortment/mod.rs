@@ -14,6 +14,7 @@ mod model;
 pub mod oracle;
 mod search;
 
+pub(crate) use allocation::Allocate;
 pub use allocation::{Allocation, Family, Method, USUAL_STATES};
 pub use curve::{Curve, Point};
 pub use explain::{Earnings, Explanation};

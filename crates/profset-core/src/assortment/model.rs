@@ -1,5 +1,7 @@
 //! What a pick is worth.
 
+use serde::{Deserialize, Serialize};
+
 use super::allocation::amount;
 use super::{Allocation, Family};
 use crate::{Item, Lists};
@@ -20,7 +22,7 @@ pub struct Model {
 }
 
 /// Some items, and the objective that they reach.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Pick {
     /// Whether each item is picked.
     pub has: Vec<bool>,

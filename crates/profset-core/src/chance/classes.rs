@@ -1,9 +1,57 @@
 //! Baskets in classes of like size, and what to expect within them.
 
+use std::borrow::Cow;
+
+use serde::{Deserialize, Serialize};
+
+use crate::spread::Merge;
 use crate::{Baskets, Item};
 
 /// Each class spans sizes up to this many times its smallest.
 const WIDTH: f64 = 1.25;
+
+/// For every class that there could be, its baskets and those of each item. An empty class has no
+/// list of items.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Census(Vec<(u32, Vec<u32>)>);
+
+impl Census {
+    /// The class of each basket.
+    pub(crate) fn classes(baskets: &Baskets) -> Cow<'_, [u8]> {
+        if baskets.group().is_some() {
+            return Cow::Borrowed(&baskets.scope.classes);
+        }
+        let placed = placed(baskets);
+        let class = |items: &[Item]| match items.partition_point(|&item| (item as usize) < placed) {
+            0 => 0,
+            size => 1 + (size as f64).log(WIDTH) as u8,
+        };
+        baskets.lists().iter().map(class).collect()
+    }
+
+    pub(crate) fn of(baskets: &Baskets, classes: &[u8]) -> Self {
+        let highest = classes.iter().copied().max().unwrap_or(0);
+        let mut census = vec![(0, Vec::new()); usize::from(highest) + 1];
+        for (items, &class) in baskets.lists().iter().zip(classes) {
+            let (size, counts) = &mut census[class as usize];
+            *size += 1;
+            counts.resize(baskets.item_count(), 0);
+            items.iter().for_each(|&item| counts[item as usize] += 1);
+        }
+        Self(census)
+    }
+}
+
+impl Merge for Census {
+    fn merge(&mut self, other: Self) {
+        self.0.merge(other.0);
+    }
+}
+
+/// The items below this take a place in a basket.
+fn placed(baskets: &Baskets) -> usize {
+    if baskets.are_records() { 0 } else { baskets.product_count() }
+}
 
 pub(crate) struct SizeClasses {
     of_basket: Vec<u8>,
@@ -13,7 +61,6 @@ pub(crate) struct SizeClasses {
     spreads: Vec<f64>,
     /// For each item, its baskets in each class.
     profiles: Vec<u32>,
-    /// The items below this take a place in a basket.
     placed: usize,
 }
 
@@ -26,25 +73,20 @@ pub(crate) struct Side<'a> {
 
 impl SizeClasses {
     pub(super) fn new(baskets: &Baskets) -> Self {
-        let placed = if baskets.are_records() { 0 } else { baskets.product_count() };
-        let class = |items: &[Item]| match items.partition_point(|&item| (item as usize) < placed) {
-            0 => 0,
-            size => 1 + (size as f64).log(WIDTH) as u8,
+        let (classes, placed) = (Census::classes(baskets), placed(baskets));
+        let census = match &baskets.scope.totals {
+            Some(totals) => Cow::Borrowed(&totals.census),
+            None => Cow::Owned(Census::of(baskets, &classes)),
         };
-        let mut of_basket: Vec<u8> = baskets.lists().iter().map(class).collect();
-        let mut sizes = vec![0; 256];
-        of_basket.iter().for_each(|&class| sizes[class as usize] += 1);
-        let used_below =
-            |class: usize| sizes[..class].iter().filter(|&&size| size > 0).count() as u8;
-        let packed: Vec<u8> = (0..sizes.len()).map(used_below).collect();
-        of_basket.iter_mut().for_each(|class| *class = packed[*class as usize]);
-        sizes.retain(|&size| size > 0);
-
+        let used = || census.0.iter().filter(|class| class.0 > 0);
+        let used_below = |class| census.0[..class].iter().filter(|it| it.0 > 0).count() as u8;
+        let packed: Vec<u8> = (0..census.0.len()).map(used_below).collect();
+        let of_basket = classes.iter().map(|&class| packed[class as usize]).collect();
+        let sizes: Vec<u32> = used().map(|class| class.0).collect();
         let mut profiles = vec![0; baskets.item_count() * sizes.len()];
-        for (items, &class) in baskets.lists().iter().zip(&of_basket) {
-            items
-                .iter()
-                .for_each(|&item| profiles[item as usize * sizes.len() + class as usize] += 1);
+        for (class, (_, counts)) in used().enumerate() {
+            let slots = profiles.iter_mut().skip(class).step_by(sizes.len());
+            slots.zip(counts).for_each(|(slot, &count)| *slot = count);
         }
         let mut spreads = vec![0.0; sizes.len()];
         for profile in profiles.chunks(sizes.len().max(1)).take(placed) {

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use hashbrown::HashMap;
 
 use super::classes::Side;
-use super::{Chance, Holders};
+use super::known::Details;
+use super::{Chance, Holders, Known};
 use crate::{Item, Money, NOBODY};
 
 /// Profiles that one judge remembers.
@@ -15,6 +16,7 @@ const REMEMBERED: usize = 1 << 16;
 /// may be empty.
 pub struct Judge<'a> {
     chance: &'a Chance<'a>,
+    known: Option<&'a Known>,
     holders: Holders,
     profiles: HashMap<Vec<Item>, Arc<[u32]>>,
     /// Baskets by customer. All zero between uses.
@@ -22,17 +24,31 @@ pub struct Judge<'a> {
 }
 
 impl<'a> Judge<'a> {
-    pub(super) fn new(chance: &'a Chance<'a>) -> Self {
-        Self { chance, holders: Holders::default(), profiles: HashMap::new(), visits: Vec::new() }
+    pub(super) fn new(chance: &'a Chance<'a>, known: Option<&'a Known>) -> Self {
+        let (holders, profiles, visits) = Default::default();
+        Self { chance, known, holders, profiles, visits }
     }
 
-    /// The baskets that hold all of `items`, ascending.
+    fn details(&self, items: &[Item]) -> Option<&'a Details> {
+        self.known?.details(items)
+    }
+
+    /// The number of baskets that hold all of `items`.
+    pub fn count(&mut self, items: &[Item]) -> u32 {
+        let known = self.known.and_then(|known| known.count(items));
+        known.unwrap_or_else(|| self.holders(items).len() as u32)
+    }
+
+    /// The baskets here that hold all of `items`, ascending.
     pub fn holders(&mut self, items: &[Item]) -> &[u32] {
         self.holders.of(self.chance.occurrences(), items)
     }
 
     /// The utility of `items` in the baskets that hold them all.
     pub fn utility(&mut self, items: &[Item]) -> Money {
+        if let Some(details) = self.details(items) {
+            return details.utility;
+        }
         let baskets = self.chance.baskets();
         let in_basket = |&basket: &u32| {
             let (held, utilities) =
@@ -47,6 +63,9 @@ impl<'a> Judge<'a> {
 
     /// The distinct customers who bought `items` together. A basket of nobody counts as one.
     pub fn customers(&mut self, items: &[Item]) -> u32 {
+        if let Some(details) = self.details(items) {
+            return details.customers;
+        }
         let mut customers = 0;
         self.for_each_customer(items, |_| customers += 1);
         customers
@@ -84,7 +103,10 @@ impl<'a> Judge<'a> {
     }
 
     /// The baskets by which the two keenest customers outdo the third.
-    fn habit(&mut self, items: &[Item]) -> u32 {
+    pub(super) fn habit(&mut self, items: &[Item]) -> u32 {
+        if let Some(details) = self.details(items) {
+            return details.habit;
+        }
         let mut keenest = [0; 3];
         self.for_each_customer(items, |baskets| {
             if baskets > keenest[0] {
@@ -132,10 +154,13 @@ impl<'a> Judge<'a> {
     }
 
     /// The baskets with `items` in each size class.
-    fn profile(&mut self, items: &[Item]) -> Arc<[u32]> {
+    pub(super) fn profile(&mut self, items: &[Item]) -> Arc<[u32]> {
         let classes = self.chance.classes();
         if let [item] = items {
             return classes.item_profile(*item).into();
+        }
+        if let Some(details) = self.details(items) {
+            return details.profile[..].into();
         }
         if self.profiles.len() >= REMEMBERED {
             self.profiles.clear();
@@ -146,7 +171,7 @@ impl<'a> Judge<'a> {
     }
 }
 
-fn sorted(items: &[Item]) -> Vec<Item> {
+pub(super) fn sorted(items: &[Item]) -> Vec<Item> {
     let mut items = items.to_vec();
     items.sort_unstable();
     items

@@ -7,13 +7,16 @@
 mod classes;
 mod holders;
 mod judge;
+mod known;
 mod tails;
 
 use std::sync::OnceLock;
 
-pub(crate) use classes::SizeClasses;
+pub(crate) use classes::{Census, SizeClasses};
 pub use holders::{Holders, Occurrences};
 pub use judge::Judge;
+pub use known::Known;
+pub(crate) use known::Learn;
 pub use tails::{Level, fisher_above, poisson_above, poisson_below};
 
 use crate::Baskets;
@@ -28,12 +31,22 @@ pub struct Chance<'a> {
     baskets: &'a Baskets,
     classes: OnceLock<SizeClasses>,
     occurrences: OnceLock<Occurrences>,
+    known: Option<&'a Known>,
 }
 
 impl<'a> Chance<'a> {
     /// Chance in these baskets.
     pub fn new(baskets: &'a Baskets) -> Self {
-        Self { baskets, classes: OnceLock::new(), occurrences: OnceLock::new() }
+        Self { baskets, classes: OnceLock::new(), occurrences: OnceLock::new(), known: None }
+    }
+
+    /// Chance in the baskets of a group, given the facts that they cannot tell.
+    pub fn knowing(baskets: &'a Baskets, known: &'a Known) -> Self {
+        Self { known: Some(known), ..Self::new(baskets) }
+    }
+
+    pub(crate) fn known(&self) -> Option<&'a Known> {
+        self.known
     }
 
     /// The baskets.
@@ -43,7 +56,12 @@ impl<'a> Chance<'a> {
 
     /// One thread's way to ask about itemsets and rules.
     pub fn judge(&self) -> Judge<'_> {
-        Judge::new(self)
+        Judge::new(self, self.known)
+    }
+
+    /// A judge of the itemsets that `known` has [learnt](Known::learn).
+    pub fn judge_of<'b>(&'b self, known: &'b Known) -> Judge<'b> {
+        Judge::new(self, Some(known))
     }
 
     /// The baskets of each item.

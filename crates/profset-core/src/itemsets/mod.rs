@@ -6,6 +6,7 @@
 
 mod bitsets;
 mod family;
+pub(crate) mod jobs;
 mod masks;
 #[cfg(feature = "oracles")]
 pub mod oracle;
@@ -21,10 +22,12 @@ pub use family::{Families, Family, Sink};
 pub use search::{Scratch, Search};
 pub use threshold::{Enough, threshold_for, threshold_within};
 
+use serde::{Deserialize, Serialize};
+
 use crate::{Baskets, Control, Item, Lists, Result};
 
 /// Which frequent itemsets to keep.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Kind {
     /// Every one.
     #[default]
@@ -36,7 +39,7 @@ pub enum Kind {
 }
 
 /// Which itemsets are wanted.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Query {
     /// Closed and maximal are judged against all frequent supersets, whatever `max_len` is.
     pub kind: Kind,
@@ -75,7 +78,7 @@ impl Query {
 }
 
 /// Itemsets with their counts.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Itemsets {
     /// The items of each, ascending.
     pub items: Lists<Item>,
@@ -98,6 +101,9 @@ pub fn collect(
     limit: u64,
     control: &Control,
 ) -> Result<Option<Itemsets>> {
+    if baskets.is_elsewhere() {
+        return baskets.ask(&jobs::Collect { query: query.clone(), limit }, control);
+    }
     let Some(parts) = Search::new(baskets, query, control)?.families(limit, control)? else {
         return Ok(None);
     };
@@ -121,6 +127,25 @@ pub fn count(
     limit: u64,
     control: &Control,
 ) -> Result<Option<u64>> {
-    let count = Search::new(baskets, query, control)?.count(limit.into(), control)?;
-    Ok(count.map(|count| count as u64))
+    Ok(count_exactly(baskets, query, limit.into(), control)?.map(|count| count as u64))
+}
+
+/// As [`count`], for numbers past 64 bits.
+pub fn count_exactly(
+    baskets: &Baskets,
+    query: &Query,
+    limit: u128,
+    control: &Control,
+) -> Result<Option<u128>> {
+    baskets.ask(&jobs::Count { query: query.clone(), limit }, control)
+}
+
+/// The first `len` itemsets that a search finds, among those in at most `max_count` baskets.
+pub fn first_found(
+    baskets: &Baskets,
+    query: &Query,
+    (len, max_count): (usize, u32),
+    control: &Control,
+) -> Result<Vec<(Vec<Item>, u32)>> {
+    Ok(baskets.ask(&jobs::FirstFound { query: query.clone(), len, max_count }, control)?.0)
 }

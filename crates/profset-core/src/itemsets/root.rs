@@ -38,13 +38,17 @@ pub(super) fn root(
     let total = rows.len() as u32;
     let mut columns = Vec::new();
     for (item, count) in (0..).zip(counts) {
-        if count == total {
+        // A group's baskets were chosen by their items, so an item in all of them proves nothing.
+        if count == total && baskets.group().is_none() {
             walk.add_perfect(item);
         } else if count >= walk.min_count {
             columns.push(Column { item, count });
         }
     }
-    columns.sort_unstable_by_key(|column| (!column.count, column.item));
+    match baskets.group() {
+        Some(group) => columns.sort_unstable_by_key(|column| !group.places[column.item as usize]),
+        None => columns.sort_unstable_by_key(|column| (!column.count, column.item)),
+    }
     let size = columns.iter().map(|column| u64::from(column.count)).sum::<u64>();
     if size + u64::from(total) >= u64::from(u32::MAX) {
         return Err(Error::TooLarge("the input has too many lines to search at once".into()));

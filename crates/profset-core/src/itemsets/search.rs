@@ -1,14 +1,14 @@
 //! A search divided into parts that any thread can run.
 
-use std::ops::Range;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 
 use super::projection::Projection;
 use super::sparse::Sparse;
 use super::walk::{Path, Walk};
-use super::{Families, Family, Query, Sink, bitsets, masks, root};
+use super::{Families, Family, Kind, Query, Sink, bitsets, masks, root};
 use crate::parallel::{self, Emit};
+use crate::spread::Group;
 use crate::{Baskets, Control, Error, Result};
 
 /// The parts aimed at: enough to keep many cores level.
@@ -47,7 +47,7 @@ struct Part {
     fork: usize,
     /// The first part of a fork reports the fork itself.
     is_first: bool,
-    candidates: Range<usize>,
+    candidates: Vec<usize>,
 }
 
 impl Search {
@@ -59,7 +59,12 @@ impl Search {
         if let Some((root, count)) = root::root(baskets, query, &mut walk, control)? {
             let mut planner =
                 Planner { grain: None, budget: 2e6, projection: Projection::default() };
-            planner.divide(&mut search, root, count, &mut walk);
+            let is_open = root.columns.iter().any(|column| column.count == count);
+            planner.divide(&mut search, root, count, baskets.group(), &mut walk);
+            if let Some(group) = baskets.group() {
+                let is_ours = query.containing.first().is_some_and(|&item| group.owns(item));
+                search.parts[0].is_first = is_ours && !(is_open && query.kind == Kind::Closed);
+            }
         }
         Ok(search)
     }
@@ -81,7 +86,7 @@ impl Search {
         let Fork { node, path, count } = &self.forks[*fork];
         let mut walk = Walk::new(&self.query, path.clone(), sink, control);
         let own = if *is_first { walk.report(*count, !node.columns.is_empty()) } else { Ok(()) };
-        let flow = own.and_then(|()| node.search(candidates.clone(), &mut walk, scratch));
+        let flow = own.and_then(|()| node.search(candidates.iter().copied(), &mut walk, scratch));
         walk.finish(flow)
     }
 
@@ -182,7 +187,15 @@ struct Planner {
 }
 
 impl Planner {
-    fn divide(&mut self, search: &mut Search, node: Sparse, count: u32, walk: &mut Walk<'_>) {
+    /// With a `group`, only the children that it owns are searched.
+    fn divide(
+        &mut self,
+        search: &mut Search,
+        node: Sparse,
+        count: u32,
+        group: Option<&Group>,
+        walk: &mut Walk<'_>,
+    ) {
         let searched = if walk.wants_children(node.candidates) { node.candidates } else { 0 };
         let max_len = search.query.max_len;
         let sizes: Vec<f64> = (0..searched).map(|child| node.child_size(child) as f64).collect();
@@ -190,11 +203,14 @@ impl Planner {
         let costs: Vec<f64> = sizes.iter().zip(below).map(|(s, b)| s + b * ITEMSET_COST).collect();
         let grain = *self.grain.get_or_insert((costs.iter().sum::<f64>() / PARTS).max(LEAST_COST));
 
+        let is_ours = |&child: &usize| group.is_none_or(|it| it.owns(node.columns[child].item));
+        let children: Vec<usize> = (0..searched).filter(is_ours).collect();
+
         let fork = search.forks.len();
         search.forks.push(Fork { node, path: walk.path.clone(), count });
-        search.parts.push(Part { fork, is_first: true, candidates: 0..0 });
+        search.parts.push(Part { fork, is_first: true, candidates: Vec::new() });
         let mut cost = 0.0;
-        for child in 0..searched {
+        for child in children {
             // Each part of a fork reads its cells again, which only a large subtree repays.
             let repays = costs[child] > (8.0 * grain).max(20.0 * sizes[child]);
             if repays && sizes[child] < self.budget && !walk.children_are_leaves() {
@@ -204,19 +220,19 @@ impl Planner {
                 let mark = walk.enter(column.item);
                 if node.project(child, walk, &mut self.projection) {
                     let node = Sparse::of(&mut self.projection, walk.watches_passed_items());
-                    self.divide(search, node, column.count, walk);
+                    self.divide(search, node, column.count, None, walk);
                 }
                 walk.leave(mark);
                 cost = f64::INFINITY;
                 continue;
             }
             if cost > 0.0 && cost + costs[child] > grain {
-                search.parts.push(Part { fork, is_first: false, candidates: child..child });
+                search.parts.push(Part { fork, is_first: false, candidates: Vec::new() });
                 cost = 0.0;
             }
             cost += costs[child];
             if let Some(part) = search.parts.last_mut() {
-                part.candidates.end = child + 1;
+                part.candidates.push(child);
             }
         }
     }

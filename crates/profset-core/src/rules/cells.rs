@@ -1,10 +1,12 @@
 //! A rule's 2 × 2 table, and the measures that follow from it. An undefined measure is not finite.
 //! docs/methods.md gives the formulas and their sources.
 
+use serde::{Deserialize, Serialize};
+
 use crate::chance::{fisher_above, poisson_below};
 
 /// The counts behind a rule A → C.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Cells {
     /// Baskets with A and C.
     pub both: u32,

@@ -22,15 +22,20 @@ pub(super) struct SubsetCounts {
 
 impl SubsetCounts {
     /// Holds every subset of `pieces` with 2 to `longest` items. Each family's base starts with the
-    /// same `named` items; subsets that lack some were not mined, and are counted here.
+    /// same `named` items; subsets that lack some were not mined, and are counted here. In a group,
+    /// those that it does not lead must be [known](Chance::knowing).
     pub(super) fn new(
         chance: &Chance<'_>,
         pieces: &[Families],
-        (named, longest): (usize, usize),
+        (named, longest): (&[Item], usize),
         control: &Control,
     ) -> Result<Self> {
         let itemsets: u64 = pieces.iter().map(Families::itemset_count).sum();
-        let slots = if longest < 2 { 0 } else { (2 * itemsets + 1).saturating_mul(1 << named) };
+        let group = chance.baskets().group();
+        let known = || chance.known().into_iter().flat_map(|known| known.iter());
+        let foreign = || known().filter(|(set, _)| !group.is_some_and(|it| it.leads(set, named)));
+        let slots = (2 * itemsets + 1).saturating_mul(1 << named.len());
+        let slots = if longest < 2 { 0 } else { slots.saturating_add(2 * known().count() as u64) };
         control.require_memory(slots.saturating_mul(8), "indexing the itemsets")?;
         for seed in 0.. {
             control.begin("indexing itemsets", pieces.len() as u64);
@@ -47,14 +52,16 @@ impl SubsetCounts {
                 let mut filler = Filler {
                     table: &table,
                     chance,
-                    named,
+                    named: named.len(),
                     longest,
                     holders: Holders::default(),
                     entries: Vec::new(),
                 };
                 filler.fill(piece, control)
             };
-            match pieces.par_iter().filter(|_| slots > 0).try_for_each(fill) {
+            let store = |(set, count)| table.insert(table.key_of_all(set), count);
+            let stored = foreign().filter(|_| slots > 0).try_for_each(store);
+            match stored.and_then(|()| pieces.par_iter().filter(|_| slots > 0).try_for_each(fill)) {
                 // Over a billion itemsets, every seed would clash.
                 Err(Error::Internal(_)) if seed < 20 => {}
                 outcome => return outcome.map(|()| table),
@@ -138,6 +145,9 @@ impl Filler<'_> {
         for choice in 0..1usize << self.named {
             for family @ Family { count, .. } in piece.iter() {
                 family.for_each(&mut room, &mut |items| {
+                    if items.len() == self.named && self.chance.baskets().group().is_some() {
+                        return Ok(());
+                    }
                     if choice + 1 == 1 << self.named {
                         return self.add(items, Some(count), control);
                     }

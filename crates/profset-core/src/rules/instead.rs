@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::{Cells, JudgedRule, RuleQuery};
+use super::{Cells, JudgedRule, RuleQuery, jobs};
 use crate::chance::Chance;
 use crate::{Control, Item, Result};
 
@@ -17,8 +17,11 @@ pub fn bought_instead(
     query: &RuleQuery,
     control: &Control,
 ) -> Result<Vec<JudgedRule>> {
+    if chance.baskets().is_elsewhere() {
+        return Ok(chance.baskets().ask(&jobs::Instead { query: query.clone() }, control)?.0);
+    }
     let (baskets, classes, level) = (chance.baskets(), chance.classes(), chance.level(2));
-    let counts = baskets.item_counts();
+    let (counts, all) = (baskets.overall().item_counts(), baskets.overall().basket_count() as u32);
     let named = query.named_items();
     // Two values of one attribute, such as two stores, exclude each other by construction.
     let products =
@@ -31,7 +34,7 @@ pub fn bought_instead(
 
     let rule = |a: Item, c: Item, both: u32, expected: f64| {
         let [antecedent, consequent] = [a, c].map(|item| counts[item as usize]);
-        let cells = Cells { both, antecedent, consequent, baskets: baskets.len() as u32 };
+        let cells = Cells { both, antecedent, consequent, baskets: all };
         let wanted = query.antecedent.iter().all(|&item| item == a)
             && query.consequent.iter().all(|&item| item == c)
             && query.min_confidence.is_met_by(both.into(), antecedent.into())
@@ -43,7 +46,7 @@ pub fn bought_instead(
         let wider = items[..place].iter().take_while(|other| can_fall_short(reach, other.0));
         let wider = wider.filter(|other| named.iter().all(|&name| name == item || name == other.1));
         let mut rules = Vec::new();
-        if wider.clone().next().is_some() {
+        if wider.clone().next().is_some() && baskets.group().is_none_or(|it| it.owns(item)) {
             let holders = chance.occurrences().of(item).iter();
             let lines = holders.flat_map(|&basket| baskets.items(basket as usize));
             lines.for_each(|&other| shared[other as usize] += 1);
@@ -68,6 +71,10 @@ pub fn bought_instead(
     control.begin("testing pairs", items.len() as u64);
     let found = (0..items.len()).into_par_iter().map_init(|| vec![0; baskets.item_count()], rivals);
     let mut rules: Vec<_> = found.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect();
-    rules.sort_by(|a, b| a.excess().total_cmp(&b.excess()));
+    rules.sort_by(by_shortfall);
     Ok(rules)
+}
+
+pub(super) fn by_shortfall(a: &JudgedRule, b: &JudgedRule) -> std::cmp::Ordering {
+    a.excess().total_cmp(&b.excess()).then_with(|| a.items().cmp(&b.items()))
 }

@@ -3,6 +3,7 @@
 mod cells;
 mod counts;
 mod instead;
+pub(crate) mod jobs;
 #[cfg(feature = "oracles")]
 pub mod oracle;
 mod search;
@@ -12,19 +13,23 @@ mod variety;
 
 pub use cells::Cells;
 pub use instead::bought_instead;
-pub use search::RuleSearch;
+pub use jobs::subsets_elsewhere;
+pub use search::{RuleSearch, fits};
 pub use short_list::{ShortList, short_list, sound_rules};
 pub use splits::{Split, Splitter};
 pub use variety::{filled, varied};
 
-use crate::itemsets::Query;
+use serde::{Deserialize, Serialize};
+
+use crate::itemsets::{Kind, Query};
+use crate::spread::Needs;
 use crate::{Item, Share};
 
 /// The most items that a query may name. Every subset of them has to be counted.
 pub const MAX_NAMED_ITEMS: usize = 12;
 
 /// Which rules are wanted.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct RuleQuery {
     /// The itemsets to split. Their kind is ignored.
     pub itemsets: Query,
@@ -79,6 +84,23 @@ impl RuleQuery {
         items
     }
 
+    /// What a group needs to find these rules, and if `is_detailed` to judge and value them.
+    pub fn needs(&self, is_detailed: bool) -> Needs {
+        Needs::of(&self.mined()).with(is_detailed, is_detailed)
+    }
+
+    /// The itemsets to mine. Short ones are among them even where no rule is made of them, for
+    /// their counts.
+    fn mined(&self) -> Query {
+        Query {
+            kind: Kind::All,
+            min_len: 1,
+            max_len: self.max_len(),
+            containing: self.named_items(),
+            ..self.itemsets.clone()
+        }
+    }
+
     fn max_len(&self) -> usize {
         self.itemsets.max_len.min(self.max_antecedent.saturating_add(self.max_consequent))
     }
@@ -89,7 +111,7 @@ impl RuleQuery {
 }
 
 /// A rule, with the count that chance would give it.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct JudgedRule {
     /// Ascending.
     pub antecedent: Vec<Item>,

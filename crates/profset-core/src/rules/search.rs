@@ -5,10 +5,39 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use rayon::prelude::*;
 
 use super::counts::SubsetCounts;
-use super::{MAX_NAMED_ITEMS, RuleQuery, Split, Splitter};
+use super::{MAX_NAMED_ITEMS, RuleQuery, Split, Splitter, jobs, subsets_elsewhere};
 use crate::chance::Chance;
-use crate::itemsets::{Families, Kind, Query, Search, binomial};
+use crate::itemsets::{Families, Query, Search, binomial};
 use crate::{Control, Error, Item, Result, Share};
+
+/// Whether a query has at most `limit` rules, from at most `itemset_limit` itemsets.
+pub fn fits(
+    chance: &Chance<'_>,
+    query: &RuleQuery,
+    (limit, itemset_limit): (u64, u64),
+    control: &Control,
+) -> Result<bool> {
+    let baskets = chance.baskets();
+    if baskets.is_elsewhere() {
+        let known = subsets_elsewhere(baskets, query, itemset_limit, query.sound, control)?;
+        let Some(known) = known else { return Ok(false) };
+        let job = jobs::Count { query: query.clone(), known, limit };
+        return Ok(baskets.ask(&job, control)?.is_some_and(|count| count <= limit));
+    }
+    match RuleSearch::new(chance, query, itemset_limit, control)? {
+        Some(search) => Ok(!search.exceeds(limit, control)?),
+        None => Ok(false),
+    }
+}
+
+/// The itemsets to mine, unless the query names too many items.
+pub(super) fn checked(query: &RuleQuery) -> Result<Query> {
+    let itemsets = query.mined();
+    if itemsets.containing.len() > MAX_NAMED_ITEMS {
+        return Err(Error::Usage(format!("a rule query may name up to {MAX_NAMED_ITEMS} items")));
+    }
+    Ok(itemsets)
+}
 
 /// The frequent itemsets of a query, ready to be split into rules.
 pub struct RuleSearch<'a> {
@@ -28,27 +57,15 @@ impl<'a> RuleSearch<'a> {
         itemset_limit: u64,
         control: &Control,
     ) -> Result<Option<Self>> {
-        let named = query.named_items();
-        if named.len() > MAX_NAMED_ITEMS {
-            return Err(Error::Usage(format!(
-                "a rule query may name up to {MAX_NAMED_ITEMS} items"
-            )));
-        }
-        // Short itemsets are mined even where no rule is made of them, for their counts.
-        let itemsets = Query {
-            kind: Kind::All,
-            min_len: 1,
-            max_len: query.max_len(),
-            containing: named.clone(),
-            ..query.itemsets.clone()
-        };
+        let itemsets = checked(query)?;
+        let named = itemsets.containing.clone();
         let search = Search::new(chance.baskets(), &itemsets, control)?;
         let Some(pieces) = search.families(itemset_limit.min(1 << 32), control)? else {
             return Ok(None);
         };
         drop(search);
-        let lengths = (named.len(), itemsets.max_len.saturating_sub(1));
-        let counts = SubsetCounts::new(chance, &pieces, lengths, control)?;
+        let longest = itemsets.max_len.saturating_sub(1);
+        let counts = SubsetCounts::new(chance, &pieces, (&named, longest), control)?;
         Ok(Some(Self { chance, query: query.clone(), counts, named, pieces }))
     }
 
@@ -87,16 +104,18 @@ impl<'a> RuleSearch<'a> {
 
     /// Whether there are more than `limit` rules. It counts them only where a bound cannot tell.
     pub fn exceeds(&self, limit: u64, control: &Control) -> Result<bool> {
-        if self.split_count() <= limit.into() {
-            return Ok(false);
-        }
+        Ok(self.split_count() > limit.into() && self.count(limit, control)?.is_none())
+    }
+
+    /// The number of rules, or `None` if there are more than `limit`.
+    pub fn count(&self, limit: u64, control: &Control) -> Result<Option<u64>> {
         let query = &self.query;
         let keeps_every_split = query.min_confidence == Share::default()
             && (query.min_lift, query.max_lift) == (0.0, f64::INFINITY)
             && !(query.non_redundant || query.sound)
             && query.antecedent.len() + query.consequent.len() == 0;
         if keeps_every_split {
-            return Ok(true);
+            return Ok(u64::try_from(self.split_count()).ok().filter(|&count| count <= limit));
         }
         control.begin("counting rules", self.parts() as u64);
         let total = AtomicU64::new(0);
@@ -114,7 +133,8 @@ impl<'a> RuleSearch<'a> {
         };
         let outcome =
             (0..self.parts()).into_par_iter().try_for_each_init(|| self.splitter(), count);
-        if total.into_inner() > limit { Ok(true) } else { outcome.map(|()| false) }
+        let total = total.into_inner();
+        if total > limit { Ok(None) } else { outcome.map(|()| Some(total)) }
     }
 
     /// The ways to split the itemsets within the length limits.

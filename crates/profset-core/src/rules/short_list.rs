@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use super::variety::{filled, varied};
-use super::{JudgedRule, RuleQuery, RuleSearch};
+use super::{JudgedRule, RuleQuery, RuleSearch, jobs, subsets_elsewhere};
 use crate::chance::Chance;
 use crate::itemsets::{self, Query, threshold_within};
 use crate::{Baskets, Control, Error, Result};
@@ -96,11 +96,16 @@ pub fn sound_rules(
     control: &Control,
 ) -> Result<Option<Vec<JudgedRule>>> {
     let query = RuleQuery { sound: true, ..query.clone() };
+    if chance.baskets().is_elsewhere() {
+        let known = subsets_elsewhere(chance.baskets(), &query, itemset_limit, true, control)?;
+        let rules = known.map(|known| chance.baskets().ask(&jobs::Sound { query, known }, control));
+        return Ok(rules.transpose()?.map(|rules| rules.0));
+    }
     let Some(search) = RuleSearch::new(chance, &query, itemset_limit, control)? else {
         return Ok(None);
     };
     control.begin("testing rules", search.parts() as u64);
-    let baskets = chance.baskets().len() as u32;
+    let baskets = chance.baskets().overall().basket_count() as u32;
     let scratch = || (search.splitter(), chance.judge());
     let parts = (0..search.parts()).into_par_iter().map_init(scratch, |(splitter, judge), part| {
         let mut rules = Vec::new();
@@ -135,7 +140,9 @@ fn within_budget(
     let mined = Query { min_len: 1, ..query.itemsets.clone() };
     let fits =
         |count| Ok(itemsets::count(chance.baskets(), &mined.at(count), budget, control)?.is_some());
-    let Some(count) = threshold_within(wanted, chance.baskets().len() as u32, fits)? else {
+    let Some(count) =
+        threshold_within(wanted, chance.baskets().overall().basket_count() as u32, fits)?
+    else {
         return Ok(None);
     };
     Ok(sound_rules(chance, &query.at(count), budget, control)?.map(|rules| (rules, count)))
@@ -143,7 +150,7 @@ fn within_budget(
 
 /// A minimum count at which a list of `len` pairs may just be full.
 fn first_guess(baskets: &Baskets, len: usize) -> u32 {
-    let mut counts = baskets.item_counts().to_vec();
+    let mut counts = baskets.overall().item_counts().to_vec();
     counts.sort_unstable_by_key(|&count| !count);
     counts.get(2 * len).map_or(0, |count| count / 8)
 }
@@ -157,7 +164,7 @@ fn last_excess(rules: &[JudgedRule], len: Option<usize>) -> u32 {
 }
 
 /// Of a pair's two directions, the more confident comes first.
-fn by_excess(a: &JudgedRule, b: &JudgedRule) -> std::cmp::Ordering {
+pub(super) fn by_excess(a: &JudgedRule, b: &JudgedRule) -> std::cmp::Ordering {
     (b.excess().total_cmp(&a.excess()))
         .then(a.cells.antecedent.cmp(&b.cells.antecedent))
         .then_with(|| (&a.antecedent, &a.consequent).cmp(&(&b.antecedent, &b.consequent)))

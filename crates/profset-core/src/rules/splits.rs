@@ -78,7 +78,7 @@ impl<'a> Splitter<'a> {
         Self {
             search,
             judge: chance.judge(),
-            item_counts: chance.baskets().item_counts(),
+            item_counts: chance.baskets().overall().item_counts(),
             levels: (0..=64).filter(|_| query.sound).map(|len| chance.level(len)).collect(),
             in_antecedent: places(&query.antecedent),
             in_consequent: places(&query.consequent),
@@ -239,7 +239,9 @@ impl<'a> Splitter<'a> {
         consequent: Subset,
     ) -> bool {
         let RuleSearch { chance, query, .. } = self.search;
-        if !query.allows_lift(split.cells(self.count, chance.baskets().len() as u32)) {
+        if !query
+            .allows_lift(split.cells(self.count, chance.baskets().overall().basket_count() as u32))
+        {
             return false;
         }
         // The counts of the rule from a part of the antecedent.

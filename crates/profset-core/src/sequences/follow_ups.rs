@@ -5,11 +5,12 @@
 //! must buy the two in this order than in the other, or the pair only shows a taste for both.
 
 use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
 use statrs::distribution::{Binomial, DiscreteCDF};
 
 use super::popularity::{Exposure, Popularity, Shopping};
 use super::timing::End;
-use super::{Histories, Pattern, Query};
+use super::{Histories, Pattern, Query, jobs};
 use crate::chance::{ERROR_RATE, Level};
 use crate::itemsets::threshold_within;
 use crate::{Control, Item, NOBODY, Result};
@@ -22,7 +23,7 @@ const BUDGET: u64 = 400_000_000;
 const BUDGET_PER_LINE: u64 = 60;
 
 /// An item that is bought after another.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct FollowUp {
     /// The earlier item and the later one.
     pub items: [Item; 2],
@@ -63,22 +64,10 @@ pub fn follow_ups(
     query: &Query,
     control: &Control,
 ) -> Result<FollowUps> {
-    let counts = &histories.item_counts()[..products];
     let min_count = affordable_count(histories, query.min_count.max(LEAST_COUNT), control)?;
-    let firsts: Vec<Item> = (0..).zip(counts).filter(|c| *c.1 >= min_count).map(|c| c.0).collect();
-    let judge = Judge {
-        histories,
-        query: query.at(min_count),
-        products,
-        popularity: Popularity::new(histories),
-        level: Level::new(ERROR_RATE, (products as f64).powi(2)),
-    };
-    control.begin("testing follow-ups", firsts.len() as u64);
-    let scratch = || vec![Seen::NEVER; histories.item_counts().len()];
-    let found = firsts.par_iter().map_init(scratch, |seen, &first| {
-        control.advance(1).map(|()| judge.above_popularity(first, seen))
-    });
-    let mut pairs: Vec<_> = found.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect();
+    let popularity = Popularity::new(histories, control)?;
+    let job = jobs::AbovePopularity { query: query.at(min_count), products, popularity };
+    let mut pairs = histories.ask(job, control)?.0;
     // The level comes from all pairs, so that naming an item only narrows the list.
     let level = ERROR_RATE / pairs.len() as f64;
     pairs.retain(|pair| {
@@ -88,10 +77,28 @@ pub fn follow_ups(
     Ok(FollowUps { pairs, min_count })
 }
 
-/// The lowest count from `floor` at which the search keeps within its budget.
-fn affordable_count(histories: &Histories, floor: u32, control: &Control) -> Result<u32> {
-    let counts = histories.item_counts();
-    let (mut work, mut lines) = (vec![(0, NOBODY); counts.len()], 0);
+/// The pairs that pass the first test, among those that start here.
+pub(super) fn above_popularity(
+    histories: &Histories,
+    jobs::AbovePopularity { query, products, popularity }: &jobs::AbovePopularity,
+    control: &Control,
+) -> Result<Vec<FollowUp>> {
+    let counts = (0..).zip(&histories.item_counts()[..*products]);
+    let firsts = counts.filter(|&(item, &count)| count >= query.min_count && histories.owns(item));
+    let firsts: Vec<Item> = firsts.map(|(item, _)| item).collect();
+    let level = Level::new(ERROR_RATE, (*products as f64).powi(2));
+    let judge = Judge { histories, query, products: *products, popularity, level };
+    control.begin("testing follow-ups", firsts.len() as u64);
+    let scratch = || vec![Seen::NEVER; histories.item_counts().len()];
+    let found = firsts.par_iter().map_init(scratch, |seen, &first| {
+        control.advance(1).map(|()| judge.above_popularity(first, seen))
+    });
+    Ok(found.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
+}
+
+/// The lines that judging each first item reads, and those of all customers who came back.
+pub(super) fn workload(histories: &Histories, control: &Control) -> Result<(Vec<u64>, u64)> {
+    let (mut work, mut lines) = (vec![(0, NOBODY); histories.item_counts().len()], 0);
     for (customer, history) in histories.iter().filter(|(_, history)| history.len() > 1) {
         control.check()?;
         lines += history.lines().len() as u64;
@@ -101,9 +108,16 @@ fn affordable_count(histories: &Histories, floor: u32, control: &Control) -> Res
             *last = customer;
         }
     }
+    Ok((work.into_iter().map(|(read, _)| read).collect(), lines))
+}
+
+/// The lowest count from `floor` at which the search keeps within its budget.
+fn affordable_count(histories: &Histories, floor: u32, control: &Control) -> Result<u32> {
+    let (counts, (work, lines)) =
+        (histories.item_counts(), histories.ask(jobs::Workload, control)?);
     let fits = |least: u32| {
         let read = work.iter().zip(counts).filter(|(_, count)| **count >= least);
-        Ok(read.map(|(work, _)| work.0).sum::<u64>() <= BUDGET.max(BUDGET_PER_LINE * lines))
+        Ok(read.map(|(work, _)| work).sum::<u64>() <= BUDGET.max(BUDGET_PER_LINE * lines))
     };
     if fits(floor)? {
         return Ok(floor);
@@ -127,16 +141,16 @@ impl Seen {
 
 struct Judge<'a> {
     histories: &'a Histories,
-    query: Query,
+    query: &'a Query,
     products: usize,
-    popularity: Popularity,
+    popularity: &'a Popularity,
     level: Level,
 }
 
 impl Judge<'_> {
     /// The items that follow `first` significantly more often than their popularity predicts.
     fn above_popularity(&self, first: Item, seen: &mut [Seen]) -> Vec<FollowUp> {
-        let (timing, popularity) = (self.query.timing, &self.popularity);
+        let (timing, popularity) = (self.query.timing, self.popularity);
         let (mut ends, mut touched) = (Vec::new(), Vec::new());
         let (mut later, mut earlier) = (Shopping::default(), Shopping::default());
         for &customer in self.histories.buyers(first) {

@@ -1,8 +1,10 @@
 //! Each customer's baskets in time order.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
-use crate::{Baskets, Control, Customer, Item, Lists, NO_TIME, NOBODY, Result, Time};
+use super::jobs;
+use crate::spread::Group;
+use crate::{Baskets, Control, Customer, Item, Lists, Moments, NO_TIME, NOBODY, Result, Time};
 
 /// The visits of every customer. A visit is all their baskets with one time stamp.
 pub struct Histories {
@@ -13,7 +15,11 @@ pub struct Histories {
     /// For each item, the customers who ever bought it.
     counts: Vec<u32>,
     buyers: OnceLock<Lists<Customer>>,
-    unlinked: usize,
+    /// The customers with a visit, those with more than one, and the baskets in no history.
+    census: [usize; 3],
+    group: Option<Arc<Group>>,
+    /// Where the baskets are elsewhere: what stands for them, and the items left out.
+    pub(super) elsewhere: Option<(Baskets, Vec<Item>)>,
 }
 
 impl Histories {
@@ -37,7 +43,9 @@ impl Histories {
             firsts: vec![0],
             counts: vec![0; baskets.item_count()],
             buyers: OnceLock::new(),
-            unlinked: baskets.len() - by_customer.values().len(),
+            census: [0, 0, baskets.len() - by_customer.values().len()],
+            group: baskets.scope.group.clone(),
+            elsewhere: baskets.is_elsewhere().then(|| (baskets.clone(), without.to_vec())),
         };
         let (mut own, mut merged) = (Vec::new(), Vec::new());
         for unordered in by_customer.iter() {
@@ -68,22 +76,32 @@ impl Histories {
                 counts[item as usize] += u32::from(last != customer);
             }
         }
-        Ok(Self { counts, ..histories })
+        let with_visits = |least| histories.iter().filter(|it| it.1.len() >= least).count();
+        let mut census = [with_visits(1), with_visits(2), histories.census[2]];
+        if baskets.is_elsewhere() {
+            (census, counts) = histories.ask(jobs::Census, control)?;
+        }
+        Ok(Self { counts, census, ..histories })
     }
 
     /// The customers with at least one visit.
     pub fn customer_count(&self) -> usize {
-        self.firsts.windows(2).filter(|span| span[0] < span[1]).count()
+        self.census[0]
     }
 
     /// The customers with more than one visit.
     pub fn returning_count(&self) -> usize {
-        self.iter().filter(|(_, history)| history.len() > 1).count()
+        self.census[1]
     }
 
     /// The baskets that are in no history, for want of a customer or a time.
     pub fn unlinked_count(&self) -> usize {
-        self.unlinked
+        self.census[2]
+    }
+
+    /// Whether the patterns that start with an item are to be found here.
+    pub(super) fn owns(&self, item: Item) -> bool {
+        self.group.as_ref().is_none_or(|group| group.owns(item))
     }
 
     /// For each item, the number of customers who bought it.
@@ -91,7 +109,12 @@ impl Histories {
         &self.counts
     }
 
-    /// The time of every visit, customer by customer.
+    /// The times of all visits.
+    pub fn moments(&self, control: &Control) -> Result<Moments> {
+        self.ask(jobs::VisitTimes, control)
+    }
+
+    /// The time of every visit here, customer by customer.
     pub fn times(&self) -> &[Time] {
         &self.times
     }

@@ -6,11 +6,13 @@
 mod closure;
 mod follow_ups;
 mod histories;
+pub(crate) mod jobs;
 mod occurrences;
 #[cfg(feature = "oracles")]
 pub mod oracle;
 mod pattern;
 mod popularity;
+mod questions;
 mod search;
 mod suffixes;
 mod tally;
@@ -20,14 +22,17 @@ mod tracer;
 pub use follow_ups::{FollowUp, FollowUps, follow_ups};
 pub use histories::Histories;
 pub use pattern::Pattern;
+pub use questions::{StepBuyers, count, first_found, last_steps, who_is_due};
 pub use search::{Scratch, Search, Sink};
 pub use timing::Timing;
 pub use tracer::{Due, LastStep, Tracer};
 
+use serde::{Deserialize, Serialize};
+
 use crate::Item;
 
 /// Which patterns are wanted.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Query {
     /// Keep only patterns to which no item can be added without losing a customer, whatever
     /// `max_len` is.

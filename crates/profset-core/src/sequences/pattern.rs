@@ -1,7 +1,9 @@
+use serde::{Deserialize, Serialize};
+
 use crate::Item;
 
 /// A list of itemsets, bought on separate visits in this order.
-#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Pattern {
     items: Vec<Item>,
     /// Where each step starts in `items`.

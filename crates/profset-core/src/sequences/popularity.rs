@@ -1,12 +1,15 @@
 //! How many customers would buy an item by chance, given how much they shop and when.
 
-use super::Histories;
-use crate::{Item, Time};
+use serde::{Deserialize, Serialize};
+
+use super::{Histories, jobs};
+use crate::{Control, Item, Result, Time};
 
 /// Popularity is taken in this many periods, so that a season is not mistaken for a follow-up.
-const PERIODS: usize = 16;
+pub(super) const PERIODS: usize = 16;
 
 /// Each item's share of the lines in each period.
+#[derive(Serialize, Deserialize)]
 pub(super) struct Popularity {
     /// Where each period but the first begins. They have about as many visits each.
     bounds: Vec<Time>,
@@ -14,26 +17,31 @@ pub(super) struct Popularity {
 }
 
 impl Popularity {
-    pub(super) fn new(histories: &Histories) -> Self {
-        let times = histories.times();
-        let mut sample: Vec<Time> = times.iter().copied().step_by(times.len() / 9973 + 1).collect();
-        sample.sort_unstable();
-        let bounds = (1..PERIODS).filter_map(|period| sample.get(period * sample.len() / PERIODS));
-        let mut popularity = Self { bounds: bounds.copied().collect(), shares: Vec::new() };
-        let mut lines = vec![[0u32; PERIODS]; histories.item_counts().len()];
-        let mut totals = [0; PERIODS];
-        for (_, history) in histories.iter() {
-            for (visit, &time) in (0..).zip(history.times) {
-                let period = popularity.period(time);
-                totals[period] += history.items(visit).len();
-                history.items(visit).iter().for_each(|&item| lines[item as usize][period] += 1);
-            }
-        }
+    pub(super) fn new(histories: &Histories, control: &Control) -> Result<Self> {
+        let moments = histories.moments(control)?;
+        let (visits, periods) = (moments.count(), PERIODS as u64);
+        let bounds = (1..periods).filter_map(|period| moments.nth(period * visits / periods));
+        let bounds: Vec<_> = bounds.collect();
+        let periods = Self { bounds: bounds.clone(), shares: Vec::new() };
+        let lines = histories.ask(jobs::PeriodLines(periods), control)?;
+        let totals: [u64; PERIODS] =
+            std::array::from_fn(|period| lines.iter().map(|own| u64::from(own[period])).sum());
         let shares = |own: [u32; PERIODS]| {
             std::array::from_fn(|period| own[period] as f32 / totals[period].max(1) as f32)
         };
-        popularity.shares = lines.into_iter().map(shares).collect();
-        popularity
+        Ok(Self { bounds, shares: lines.into_iter().map(shares).collect() })
+    }
+
+    /// Each item's lines in each period.
+    pub(super) fn lines(&self, histories: &Histories) -> Vec<[u32; PERIODS]> {
+        let mut lines = vec![[0; PERIODS]; histories.item_counts().len()];
+        for (_, history) in histories.iter() {
+            for (visit, &time) in (0..).zip(history.times) {
+                let period = self.period(time);
+                history.items(visit).iter().for_each(|&item| lines[item as usize][period] += 1);
+            }
+        }
+        lines
     }
 
     #[inline]

@@ -104,6 +104,13 @@ impl<'a> Search<'a> {
         sink: &mut impl Sink,
         control: &Control,
     ) -> Result<()> {
+        let first = match &self.root {
+            Root::Untimed(root) => root.extensions()[part].item,
+            Root::Timed(root) => root.extensions()[part].item,
+        };
+        if !self.setting.histories.owns(first) {
+            return Ok(());
+        }
         let Scratch { tally, closure, suffixes, occurrences } = scratch;
         tally.make_room(self.setting.histories.item_counts().len());
         let pattern = Pattern::default();

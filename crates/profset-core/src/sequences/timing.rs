@@ -1,9 +1,11 @@
 //! Which visits can be the next step of a pattern.
 
+use serde::{Deserialize, Serialize};
+
 use crate::Time;
 
 /// Limits on the time between steps, all inclusive.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Timing {
     /// The least time from one step to the next.
     pub min_gap: Time,

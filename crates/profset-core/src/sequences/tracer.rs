@@ -1,5 +1,7 @@
 //! Questions about single patterns.
 
+use serde::{Deserialize, Serialize};
+
 use super::timing::End;
 use super::{Histories, Pattern, Timing};
 use crate::{Customer, Item, Time};
@@ -8,7 +10,7 @@ use crate::{Customer, Item, Time};
 const PATIENCE: f64 = 0.9;
 
 /// A pattern's last step, given those before it.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct LastStep {
     /// The customers who hold the steps before it.
     pub before: u32,
@@ -21,7 +23,7 @@ pub struct LastStep {
 }
 
 /// A customer who has taken all steps of a pattern but the last.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Due {
     /// Who.
     pub customer: Customer,
@@ -63,16 +65,21 @@ impl<'a> Tracer<'a> {
         for step in pattern.steps().skip(shared) {
             self.trails.push(self.trail(self.trails.last(), step));
         }
-        let buyers = match pattern.step(last) {
-            &[item] => self.histories.item_counts()[item as usize],
-            step => self.trail(None, step).waits.len() as u32,
-        };
+        let buyers = self.buyers(pattern.step(last));
         let waits = &mut self.trails[last].waits;
         waits.sort_unstable();
         let count = waits.len();
         let median_wait = (*waits.get(count / 2)? as f64).midpoint(waits[(count - 1) / 2] as f64);
         let before = self.trails[last - 1].waits.len() as u32;
         Some(LastStep { before, count: count as u32, buyers, median_wait })
+    }
+
+    /// The customers here who bought the items of a step on one visit.
+    pub(super) fn buyers(&self, step: &[Item]) -> u32 {
+        match step {
+            &[item] => self.histories.item_counts()[item as usize],
+            step => self.trail(None, step).waits.len() as u32,
+        }
     }
 
     /// The customers who at the time `now` have yet to take the last step, and still may.

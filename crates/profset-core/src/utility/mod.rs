@@ -10,6 +10,7 @@ mod choice;
 pub mod classes;
 mod closure;
 mod dense;
+pub(crate) mod jobs;
 #[cfg(feature = "oracles")]
 pub mod oracle;
 mod root;
@@ -22,7 +23,10 @@ pub use search::{Miner, Search};
 pub use sparse::Holder;
 pub use top::{Earner, top};
 
-use crate::{Baskets, Item, Money, Result, itemsets};
+use serde::{Deserialize, Serialize};
+
+use crate::spread::Needs;
+use crate::{Baskets, Control, Item, Money, Result, itemsets};
 
 /// A minimum utility that every itemset meets.
 pub const ANY_UTILITY: Money = Money(i64::MIN);
@@ -31,38 +35,41 @@ pub const ANY_UTILITY: Money = Money(i64::MIN);
 const UNREACHABLE: Money = Money(i64::MAX);
 
 /// Which itemsets are wanted.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Query {
     /// The least utility, or [`ANY_UTILITY`].
     pub min_utility: Money,
     /// Their count, length and items. Any kind but `All` is taken as `Closed`.
     pub itemsets: itemsets::Query,
-    /// The share of the result that this search is to find, if others find the rest.
-    pub group: Option<Group>,
 }
 
 impl Query {
     /// The `itemsets` that earn at least `min_utility`.
     pub fn new(min_utility: Money, itemsets: itemsets::Query) -> Self {
-        Self { min_utility, itemsets, group: None }
+        Self { min_utility, itemsets }
     }
 
     /// The same query at another threshold.
     pub fn at(&self, min_utility: Money) -> Self {
         Self { min_utility, ..self.clone() }
     }
+
+    /// What a group needs to find these itemsets.
+    pub fn needs(&self) -> Needs {
+        Needs::of(&self.itemsets).with(true, false)
+    }
 }
 
-/// The itemsets whose first item is one of some items. Finding them takes only the baskets that
-/// hold one of those, and unless they must be closed, only the lines from that item on.
-///
-/// Required items do not count as first, except in the itemset that has no others.
-#[derive(Clone, Debug)]
-pub struct Group {
-    /// Each item's place in an order that all groups share. Rare items first is fastest.
-    pub places: Vec<u32>,
-    /// For each item, whether it belongs to this group.
-    pub is_member: Vec<bool>,
+/// The number of itemsets that meet `query`, or `None` if there are more than `limit` or finding
+/// them takes more than `steps`.
+pub fn count(
+    baskets: &Baskets,
+    query: &Query,
+    (limit, steps): (u64, u64),
+    control: &Control,
+) -> Result<Option<u64>> {
+    let count = baskets.ask(&jobs::Count { query: query.clone(), limit, steps }, control)?;
+    Ok(count.filter(|&count| count <= limit))
 }
 
 /// An itemset as a search finds it.
@@ -106,7 +113,7 @@ pub trait Sink {
 
 /// The sum of the utilities above zero, of which a threshold may be a share.
 pub fn positive_utility(baskets: &Baskets) -> Money {
-    baskets.line_utilities().iter().map(|&utility| gain(utility)).sum()
+    baskets.overall().item_gains().into_iter().map(|(_, sum)| sum).sum()
 }
 
 /// The positive part.

@@ -100,7 +100,7 @@ fn ranked_items(baskets: &Baskets, query: &Query, rows: &[Holder], room: usize) 
         .filter(|&(_, &(count, bound))| count >= limits.min_count && bound >= query.min_utility)
         .map(|(item, _)| item)
         .collect();
-    match &query.group {
+    match baskets.group() {
         Some(group) => items.sort_unstable_by_key(|&item| Reverse(group.places[item as usize])),
         None => items.sort_unstable_by_key(|&item| (Reverse(tallies[item as usize].1), item)),
     }

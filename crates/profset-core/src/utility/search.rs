@@ -94,7 +94,7 @@ impl<'a> Search<'a> {
         if itemsets.is_passed() || steps.is_passed() {
             return Ok(None);
         }
-        outcome.map(|_| Some(itemsets.used.load(Relaxed)))
+        outcome.map(|_| Some(itemsets.used()))
     }
 }
 
@@ -130,8 +130,7 @@ impl Miner<'_> {
         self.path.clone_from(required);
         let (path, judge, closure) = (&mut self.path, &mut self.judge, closure.as_ref());
         let mut walk = Walk { query, baskets, path, sink, judge, closure, control, steps: 0 };
-        let is_ours =
-            |item: Item| query.group.as_ref().is_none_or(|group| group.is_member[item as usize]);
+        let is_ours = |item: Item| baskets.group().is_none_or(|group| group.owns(item));
         if part == 0 && root.count > 0 && required.first().is_some_and(|&item| is_ours(item)) {
             let holders: Vec<Holder> =
                 if S::BY_BASKET { super::root::holders(baskets, required) } else { Vec::new() };
@@ -167,6 +166,14 @@ impl Budget {
             self.is_passed.store(true, Relaxed);
         }
         if self.is_passed() { Err(Error::Cancelled) } else { Ok(()) }
+    }
+
+    pub(super) fn used(&self) -> u64 {
+        self.used.load(Relaxed)
+    }
+
+    pub(super) fn limit(&self) -> u64 {
+        self.limit
     }
 
     pub(super) fn is_passed(&self) -> bool {

@@ -4,12 +4,14 @@ use std::cmp::Ordering;
 use std::collections::BinaryHeap;
 use std::sync::Mutex;
 
+use serde::{Deserialize, Serialize};
+
 use super::search::Budget;
-use super::{ANY_UTILITY, Found, Query, Search, Sink};
+use super::{ANY_UTILITY, Found, Query, Search, Sink, jobs};
 use crate::{Baskets, Control, Error, Item, Money, Result};
 
 /// An itemset and what it earns. The best sorts first: higher utility, then fewer and lower items.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Earner {
     /// Ascending.
     pub items: Vec<Item>,
@@ -38,6 +40,12 @@ impl PartialOrd for Earner {
     fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
         Some(self.cmp(other))
     }
+}
+
+/// Cuts a list to its best `len`, best first.
+pub(super) fn keep_best(list: &mut Vec<Earner>, len: usize) {
+    list.sort_unstable();
+    list.truncate(len);
 }
 
 /// The best itemsets so far.
@@ -81,6 +89,10 @@ pub fn top(
     steps: u64,
     control: &Control,
 ) -> Result<Option<Vec<Earner>>> {
+    if baskets.is_elsewhere() {
+        let best = baskets.ask(&jobs::Top { query: query.clone(), len, steps }, control)?;
+        return Ok(best.map(|best| best.0));
+    }
     let (best, steps) = (Mutex::new(Best::new(len)), Budget::new(steps));
     let sink = || Rival { best: &best, steps: &steps, to_beat: (ANY_UTILITY, usize::MAX), control };
     let outcome = Search::new(baskets, query, control)?.run_all(sink, control).map(drop);

@@ -51,7 +51,7 @@ pub struct BundlesOptions {
 impl Analysis for BundlesOptions {
     fn run(&self, shop: &Shop, rows: &mut Rows<'_>, control: &Control) -> Result<Summary> {
         let min_utility = self.min_utility.map(|least| least.amount(shop));
-        let min_count = self.frequency.min_count(shop.baskets.len());
+        let min_count = self.frequency.min_count(shop.baskets.overall().basket_count());
         let itemsets = limits(shop, &self.frequency, &self.shape, 2)?;
         if itemsets.max_len < 2 {
             return Err(Error::Usage(

@@ -1,8 +1,6 @@
 //! Who buys each stock class.
 
-use std::cmp::Reverse;
-
-use profset_core::utility::classes::{self, Class};
+use profset_core::utility::classes::{self, Buyers, Class, Ranking};
 
 use super::classes::SplitOptions;
 use super::options::{RowOptions, need_customers};
@@ -41,18 +39,14 @@ impl Analysis for CustomersOptions {
     fn run(&self, shop: &Shop, rows: &mut Rows<'_>, control: &Control) -> Result<Summary> {
         need_customers(shop, "`customers`")?;
         let mut plan = self.split.plan(shop, &self.rows, control)?;
-        let (sizes, mut lists) = plan.search(control, |search, limit| {
-            classes::buyers(&shop.baskets, search, &plan.split, limit, control)
-        })?;
         let by_utility = self.rank_by == Some(RankBy::Utility);
-        for list in &mut lists {
-            list.sort_unstable_by_key(|buyer| {
-                let (itemsets, utility) = (i64::from(buyer.itemsets), buyer.utility.0);
-                let key = if by_utility { (utility, itemsets) } else { (itemsets, utility) };
-                (Reverse(key), buyer.customer)
-            });
-        }
-        let buyers = lists.each_ref().map(Vec::len);
+        let len = plan.top.filter(|_| self.rows.sort.is_none()).unwrap_or(usize::MAX);
+        let ranking = Ranking { by_utility, len };
+        let (sizes, Buyers { counts: buyers, mut lists }) = plan.search(control, |limit| {
+            classes::buyers(&shop.baskets, &plan.split, limit, ranking, control)
+        })?;
+        let ids = shop.customer_ids(lists.iter_mut().flatten().map(|it| &mut it.customer))?;
+        lists.iter_mut().for_each(|list| ranking.apply(list));
         plan.share_rows(&mut lists, buyers.map(|len| len as u64));
 
         let ranked = || {
@@ -63,9 +57,7 @@ impl Analysis for CustomersOptions {
             columns::texts("class", Vec::from_iter(ranked().map(|row| row.0.name()))),
             columns::counts("rank", ranked().map(|row| row.1)),
         ];
-        if let Some(ids) = &shop.customers {
-            all.push(columns::labels("customer", ids, ranked().map(|row| Some(row.2.customer)))?);
-        }
+        all.push(columns::labels("customer", &ids, ranked().map(|row| Some(row.2.customer)))?);
         all.push(columns::counts("itemsets", ranked().map(|row| row.2.itemsets)));
         all.push(columns::amounts("utility", ranked().map(|row| row.2.utility)));
         rows.put(batch(all)?, &plan.row_options())?;

@@ -16,6 +16,7 @@ pub mod select;
 pub mod sequences;
 pub mod utility;
 
+pub(crate) mod listing;
 mod refusal;
 
 use crate::write::{Destination, Format, MemoryWriter, Writer};

@@ -29,7 +29,7 @@ pub(crate) use origin::Origin;
 pub(crate) use source::Document;
 pub(crate) use values::date::{DAY, Numbers};
 
-use crate::shop::Choice;
+use crate::shop::{Choice, Reading};
 use crate::{Control, Error, Money, Result, Shop};
 use joins::{Joined, Products};
 use layouts::numbered::{self, Style};
@@ -88,29 +88,18 @@ impl Shop {
                 origin.ready(control)?.labelled(&labels, &baskets, counts)?
             }
         };
-        if let Some(products) = &origin.products {
-            shop.reading.choices.extend(choices(&products.joined.table, &products.roles, true));
-        }
-        if shop.baskets.product_count() == 0 {
-            let name =
-                origin.paths.first().map_or("the input".into(), |path| path.display().to_string());
-            let why = shop
-                .reading
-                .aside
-                .listing()
-                .map_or(String::new(), |it| format!("; set aside: {it}"));
-            return Err(Error::Input(format!("{name} leaves no item to analyse{why}")));
-        }
-        if !origin.options.keep_fees {
-            shop.catalog.fees = shop.reading.suspects.clone();
-        }
+        origin.complete(&mut shop)?;
         let level = origin.options.level;
         shop.reading.origin = Arc::new(origin);
-        if level == Some(Level::Category) {
-            let lacking = "--level category needs a category column; name it with --category, or join one with --products";
-            return shop.at_category_level()?.ok_or_else(|| Error::Input(lacking.into()));
+        shop.at_level(level)
+    }
+
+    fn at_level(self, level: Option<Level>) -> Result<Self> {
+        if level != Some(Level::Category) {
+            return Ok(self);
         }
-        Ok(shop)
+        let lacking = "--level category needs a category column; name it with --category, or join one with --products";
+        self.at_category_level()?.ok_or_else(|| Error::Input(lacking.into()))
     }
 
     /// Every file that [`read`](Self::read) would open, so that none is overwritten.
@@ -125,13 +114,49 @@ impl Shop {
 }
 
 impl Origin {
+    /// What every shop needs once it is read. Refuses one without items.
+    fn complete(&self, shop: &mut Shop) -> Result<()> {
+        if let Some(products) = &self.products {
+            shop.reading.choices.extend(choices(&products.joined.table, &products.roles, true));
+        }
+        if shop.baskets.product_count() == 0 {
+            let name =
+                self.paths.first().map_or("the input".into(), |path| path.display().to_string());
+            let why = shop
+                .reading
+                .aside
+                .listing()
+                .map_or(String::new(), |it| format!("; set aside: {it}"));
+            return Err(Error::Input(format!("{name} leaves no item to analyse{why}")));
+        }
+        if !self.options.keep_fees {
+            shop.catalog.fees = shop.reading.suspects.clone();
+        }
+        Ok(())
+    }
+
     fn products_table(&self, control: &Control) -> Result<Option<Table>> {
         let (file, batches) =
             (self.options.products.as_deref(), self.options.products_table.as_ref());
         joins::open("the products table", file, batches, &self.options, control)
     }
 
+    fn customers_table(&self, control: &Control) -> Result<Option<Table>> {
+        let (file, batches) =
+            (self.options.customers.as_deref(), self.options.customers_table.as_ref());
+        joins::open("the customers table", file, batches, &self.options, control)
+    }
+
     fn read_table(&mut self, mut table: Table, control: &Control) -> Result<Shop> {
+        let plan = self.plan(&mut table, control)?;
+        let (mut shop, _) = self.job(&table, &plan, control).read()?;
+        describe(&table, &plan, &mut shop.reading);
+        self.table = Some((table, plan));
+        Ok(shop)
+    }
+
+    /// Decides how to read `table`, and opens the tables that are joined to it.
+    fn plan(&mut self, table: &mut Table, control: &Control) -> Result<Plan> {
         let options = &self.options;
         if options.layout == Some(Layout::Spmf) {
             return Err(Error::Input(format!(
@@ -140,11 +165,9 @@ impl Origin {
                 table.format()
             )));
         }
-        let (file, batches) = (options.customers.as_deref(), options.customers_table.as_ref());
-        let customers = joins::open("the customers table", file, batches, options, control)?;
-        let products = self.products_table(control)?;
+        let (customers, products) = (self.customers_table(control)?, self.products_table(control)?);
         let (plan, products) =
-            Plan::new(&table, products.as_ref(), customers.as_ref(), options, control)?;
+            Plan::new(table, products.as_ref(), customers.as_ref(), options, control)?;
         let key = plan.roles.get(Role::Customer).map(|column| &table.columns[column].name[..]);
         if customers.is_some() && key.is_none() {
             return Err(Error::Input(
@@ -155,31 +178,7 @@ impl Origin {
             .map(|it| Joined::new(&it, key, &[Meaning::Customer, Meaning::Id], Matching::Exact));
         self.products = products;
         table.shape = plan.shape;
-
-        let (mut shop, _) = self.job(&table, &plan, control).read()?;
-        let reading = &mut shop.reading;
-        reading.format = table.format();
-        reading.choices = choices(&table, &plan.roles, false);
-        if matches!(plan.items, Items::Line) && !plan.roles.has(Role::Basket) {
-            let columns = plan.roles.all(Role::Customer).chain(plan.roles.all(Role::Time));
-            let column = columns.map(|column| table.label(column)).collect::<Vec<_>>().join(",");
-            let why = "there is no column of baskets".into();
-            reading.choices.insert(0, Choice { role: "basket".into(), column, why });
-        }
-        let used = plan.columns();
-        let is_unused =
-            |column: &usize| used.binary_search(column).is_err() || plan.store == Some(*column);
-        reading.unused = (0..table.columns.len())
-            .filter(is_unused)
-            .take(100)
-            .map(|it| table.label(it))
-            .collect();
-        reading.warnings.splice(..0, plan.notes.iter().cloned());
-        reading.notes.extend(
-            (plan.mark == Some(DecimalMark::Comma)).then(|| "Numbers have a decimal comma.".into()),
-        );
-        self.table = Some((table, plan));
-        Ok(shop)
+        Ok(plan)
     }
 
     fn ready<'a>(&'a mut self, control: &'a Control) -> Result<Ready<'a>> {
@@ -200,6 +199,27 @@ impl Origin {
         }
         Ok(Ready { products: self.products.as_ref(), options: &self.options, control })
     }
+}
+
+/// Tells how a table was read.
+fn describe(table: &Table, plan: &Plan, reading: &mut Reading) {
+    reading.format = table.format();
+    reading.choices = choices(table, &plan.roles, false);
+    if matches!(plan.items, Items::Line) && !plan.roles.has(Role::Basket) {
+        let columns = plan.roles.all(Role::Customer).chain(plan.roles.all(Role::Time));
+        let column = columns.map(|column| table.label(column)).collect::<Vec<_>>().join(",");
+        let why = "there is no column of baskets".into();
+        reading.choices.insert(0, Choice { role: "basket".into(), column, why });
+    }
+    let used = plan.columns();
+    let is_unused =
+        |column: &usize| used.binary_search(column).is_err() || plan.store == Some(*column);
+    reading.unused =
+        (0..table.columns.len()).filter(is_unused).take(100).map(|it| table.label(it)).collect();
+    reading.warnings.splice(..0, plan.notes.iter().cloned());
+    reading.notes.extend(
+        (plan.mark == Some(DecimalMark::Comma)).then(|| "Numbers have a decimal comma.".into()),
+    );
 }
 
 fn choices(table: &Table, roles: &Roles, is_joined: bool) -> Vec<Choice> {

@@ -1,6 +1,7 @@
 //! What a shop was read from, for the questions that are asked of its columns later.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use arrow_array::ArrayRef;
 
@@ -10,6 +11,7 @@ use super::plan::{Fact, Plan, Role};
 use super::source::{Table, Typed};
 use super::values::{Labels, Matching};
 use super::{Level, ReadOptions, saved};
+use crate::spread::Site;
 use crate::{Control, Error, Money, Result, Shop};
 
 #[derive(Default)]
@@ -22,7 +24,10 @@ pub(crate) struct Origin {
     pub table: Option<(Table, Plan)>,
     pub products: Option<Products>,
     pub customers: Option<Joined>,
+    /// Whether the table is one part of the input, and other machines read the rest.
     pub is_part: bool,
+    /// Where the baskets are, if other machines hold them. The table is then only a sample.
+    pub site: Option<Arc<Site>>,
 }
 
 impl std::fmt::Debug for Origin {
@@ -105,15 +110,21 @@ impl Shop {
                 "{column:?} is of single items, so it does not go with --level category"
             )));
         }
-        let in_lines = origin.table.as_ref().and_then(|(table, plan)| {
-            let (key, matching) =
-                (plan.roles.get(Role::Item)?, Matching::of_items(origin.options.case_sensitive));
-            Some(Joined { table: table.clone(), key, matching })
-        });
+        let in_lines =
+            origin.table.as_ref().filter(|_| origin.site.is_none()).and_then(|(table, plan)| {
+                let (key, matching) = (
+                    plan.roles.get(Role::Item)?,
+                    Matching::of_items(origin.options.case_sensitive),
+                );
+                Some(Joined { table: table.clone(), key, matching })
+            });
         let tables: Vec<_> = origin.products.iter().map(|it| &it.joined).chain(&in_lines).collect();
         let joined = tables.iter().find(|it| it.table.find(column).is_some()).or(tables.first());
         let joined = joined.ok_or_else(|| {
-            Error::Input(format!("there is no column {column:?}; give a table with --products"))
+            Error::Input(match origin.site {
+                Some(_) => format!("on a cluster, {column:?} must be a column of --products"),
+                None => format!("there is no column {column:?}; give a table with --products"),
+            })
         })?;
         let place = joined.table.require("the items' amounts", column)?;
         let lookup = joined.lookup(&[Some(place)], control)?;

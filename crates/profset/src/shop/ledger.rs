@@ -6,7 +6,9 @@ use crate::Money;
 use crate::text::thousands;
 
 /// Why rows or money are set aside.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize,
+)]
 pub(crate) enum Reason {
     Title,
     Blank,
@@ -60,7 +62,7 @@ impl Reason {
 }
 
 /// Rows and utility for each reason. Money may be set aside from a row that stays.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Ledger(BTreeMap<Reason, (u64, Money)>);
 
 impl Ledger {

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use arrow_array::{Array, ArrayRef, StringArray};
+use profset_core::{Baskets, Item};
 
 use super::{Catalog, Reading, Shop};
 use crate::read::build::{Entries, followed_by};
@@ -21,8 +22,7 @@ impl Shop {
         let products = known + rest.len();
         let virtual_ids = catalog.ids.slice(of_product.len(), catalog.ids.len() - of_product.len());
         let ids = followed_by(&followed_by(&categories.labels, &rest)?, &virtual_ids)?;
-        let numbers = of_product.iter().map(|category| category.unwrap_or(known as u32));
-        let numbers: Vec<_> = numbers.chain(products as u32..ids.len() as u32).collect();
+        let numbers = self.category_numbers();
 
         let mut quantities = vec![Money::ZERO; ids.len()];
         let mut has_goods = vec![false; ids.len()];
@@ -33,23 +33,8 @@ impl Shop {
         let suspects: Vec<_> = (0..products as u32).filter(|&it| !has_goods[it as usize]).collect();
         let fees = if catalog.fees.is_empty() { Vec::new() } else { suspects.clone() };
 
-        let entries = Entries {
-            starts: baskets.lists().starts().to_vec(),
-            items: baskets.lists().values().to_vec(),
-            utilities: Some(baskets.line_utilities().to_vec()),
-            item_of_entry: None,
-        };
-        let mut merged = entries
-            .into_baskets(&numbers, ids.len(), &Control::default())?
-            .with_product_count(products);
-        if let Some(customers) = baskets.customers() {
-            merged = merged.with_customers(customers.to_vec(), baskets.customer_count());
-        }
-        if let Some(times) = baskets.times() {
-            merged = merged.with_times(times.to_vec());
-        }
         Ok(Some(Self {
-            baskets: merged,
+            baskets: renumbered(baskets, &numbers, (products, ids.len()), &Control::default())?,
             catalog: Catalog { ids, names: None, categories: None, quantities, fees },
             customers: self.customers.clone(),
             reading: Reading { suspects, is_by_category: true, ..self.reading.clone() },
@@ -57,4 +42,38 @@ impl Shop {
             ..*self
         }))
     }
+
+    /// The number of each item [at category level](Self::at_category_level), if there are categories.
+    pub(crate) fn category_numbers(&self) -> Vec<Item> {
+        let Some(categories) = &self.catalog.categories else { return Vec::new() };
+        let (of_product, of_virtual) = categories.of_item.split_at(self.baskets.product_count());
+        let known = categories.labels.len() as Item;
+        let virtual_items =
+            (known + Item::from(of_product.contains(&None))..).take(of_virtual.len());
+        of_product.iter().map(|category| category.unwrap_or(known)).chain(virtual_items).collect()
+    }
+}
+
+/// The same baskets with other `numbers` for their items, of which the first `products` out of
+/// `count` are not virtual. Items that get the same number merge.
+pub(crate) fn renumbered(
+    baskets: &Baskets,
+    numbers: &[Item],
+    (products, count): (usize, usize),
+    control: &Control,
+) -> Result<Baskets> {
+    let entries = Entries {
+        starts: baskets.lists().starts().to_vec(),
+        items: baskets.lists().values().to_vec(),
+        utilities: Some(baskets.line_utilities().to_vec()),
+        ..Entries::default()
+    };
+    let mut merged = entries.into_baskets(numbers, count, control)?.with_product_count(products);
+    if let Some(customers) = baskets.customers() {
+        merged = merged.with_customers(customers.to_vec(), baskets.customer_count());
+    }
+    if let Some(times) = baskets.times() {
+        merged = merged.with_times(times.to_vec());
+    }
+    Ok(merged)
 }

@@ -6,14 +6,17 @@ mod level;
 mod reading;
 
 use arrow_array::ArrayRef;
-use profset_core::Baskets;
+use profset_core::{Baskets, Customer};
 
+use crate::spread::Site;
+use crate::{Error, Result};
 pub use catalog::{Catalog, Categories};
 pub(crate) use ledger::{Ledger, Reason};
+pub(crate) use level::renumbered;
 pub(crate) use reading::{Choice, Reading};
 
 /// What a line's utility is. Everything a person reads says which.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum UtilityKind {
     /// Revenue less cost.
     Profit,
@@ -39,11 +42,30 @@ impl UtilityKind {
 pub struct Shop {
     pub(crate) baskets: Baskets,
     pub(crate) catalog: Catalog,
-    /// Each customer's id, in the type of the source.
+    /// Each customer's id, in the type of the source. Empty where they are elsewhere.
     pub(crate) customers: Option<ArrayRef>,
     pub(crate) utility: UtilityKind,
     /// Whether the baskets' times are dates, rather than absent or the steps of a sequence.
     pub(crate) dated: bool,
     pub(crate) reading: Reading,
     pub(crate) recommender: crate::analysis::recommend::Cache,
+}
+
+impl Shop {
+    /// The machines that hold the baskets, unless they are here.
+    pub(crate) fn site(&self) -> Option<&Site> {
+        self.reading.origin.site.as_deref()
+    }
+
+    /// Ascending ids among which are those of `customers`, who become places in them.
+    pub(crate) fn customer_ids<'a>(
+        &self,
+        customers: impl Iterator<Item = &'a mut Customer>,
+    ) -> Result<ArrayRef> {
+        let ids = self.customers.clone().ok_or_else(|| Error::internal("no customers"))?;
+        match self.site() {
+            Some(site) => Ok(site.customer_ids(customers.collect())?.unwrap_or(ids)),
+            None => Ok(ids),
+        }
+    }
 }

@@ -2,11 +2,13 @@
 
 use std::sync::Arc;
 
+use arrow_array::ArrayRef;
 use profset_core::Item;
 
 use super::{Ledger, Shop};
 use crate::read::spread::Findings;
 use crate::read::{DateOrder, Layout, Origin, word};
+use crate::spread::Site;
 use crate::text::{counted, thousands};
 use crate::{Error, Money, Result};
 
@@ -88,13 +90,14 @@ impl Shop {
         let read =
             format!("Read {} as {}{roles}.", counted(reading.rows, "row"), word(reading.layout));
         let mut found = vec![
-            counted(baskets.len(), "basket"),
+            counted(baskets.overall().basket_count(), "basket"),
             counted(
                 baskets.product_count(),
                 if reading.is_by_category { "category" } else { "item" },
             ),
         ];
-        found.extend(self.customers.as_ref().map(|all| counted(all.len(), "customer")));
+        let customers = |ids: &ArrayRef| self.site().map_or(ids.len(), Site::customer_count);
+        found.extend(self.customers.as_ref().map(|ids| counted(customers(ids), "customer")));
         found.push(format!("{} {}", self.utility.name(), thousands(reading.analysed())));
         let aside =
             reading.aside.listing().map_or(String::new(), |it| format!(" Set aside: {it}."));

@@ -6,6 +6,7 @@ pub(crate) mod keys;
 mod order;
 mod rows;
 mod summary;
+pub(crate) mod wire;
 
 use std::path::Path;
 use std::sync::Arc;
@@ -16,7 +17,8 @@ use rayon::prelude::*;
 
 pub use cells::cell;
 pub(crate) use cells::cell_text;
-pub(crate) use rows::{BATCH_ROWS, EmitBatch, Stream};
+pub(crate) use order::{Order, joined, with_ascending_items};
+pub(crate) use rows::{BATCH_ROWS, EmitBatch, SORTED_UP_TO, Stream};
 pub use rows::{RowOptions, Rows};
 pub use summary::Summary;
 

@@ -18,14 +18,14 @@ use crate::{Error, Result};
 
 /// The column to sort by, and its direction.
 #[derive(Clone, Copy)]
-pub(super) struct Order {
-    column: usize,
-    options: SortOptions,
+pub(crate) struct Order {
+    pub column: usize,
+    pub options: SortOptions,
 }
 
 impl Order {
     /// Best first: high numbers before low ones, except where less is better, and text from A.
-    pub(super) fn by(name: &str, schema: &Schema) -> Result<Self> {
+    pub(crate) fn by(name: &str, schema: &Schema) -> Result<Self> {
         const LESS_IS_BETTER: [&str; 9] = [
             "p_value",
             "adjusted_p_value",
@@ -55,8 +55,7 @@ impl Order {
     /// The best `limit` rows of a search, the same whatever order it found them in: items ascend
     /// within an itemset, and ties go to the shorter and then the lower itemset.
     pub(super) fn best_found(self, batch: &RecordBatch, limit: usize) -> Result<RecordBatch> {
-        let columns = batch.columns().iter().map(with_ascending_items).collect::<Result<_>>()?;
-        let batch = RecordBatch::try_new(batch.schema(), columns).map_err(Error::internal)?;
+        let batch = with_ascending_items(batch)?;
         let mut comparators = vec![self.comparator(&batch)?];
         for (field, column) in batch.schema_ref().fields().iter().zip(batch.columns()) {
             if matches!(field.data_type(), DataType::List(_))
@@ -83,7 +82,7 @@ impl Order {
 }
 
 /// Batches of one schema as one.
-pub(super) fn joined(batches: &[RecordBatch]) -> Result<RecordBatch> {
+pub(crate) fn joined(batches: &[RecordBatch]) -> Result<RecordBatch> {
     arrow_select::concat::concat_batches(batches[0].schema_ref(), batches).map_err(Error::internal)
 }
 
@@ -120,7 +119,13 @@ fn pattern_comparator(column: &ArrayRef) -> Result<DynComparator> {
     }))
 }
 
-fn with_ascending_items(column: &ArrayRef) -> Result<ArrayRef> {
+/// The same rows, with the items of each itemset in the order of their numbers.
+pub(crate) fn with_ascending_items(batch: &RecordBatch) -> Result<RecordBatch> {
+    let columns = batch.columns().iter().map(ascending).collect::<Result<_>>()?;
+    RecordBatch::try_new(batch.schema(), columns).map_err(Error::internal)
+}
+
+fn ascending(column: &ArrayRef) -> Result<ArrayRef> {
     fn sorted<K: ArrowDictionaryKeyType>(
         offsets: &OffsetBuffer<i32>,
         items: &DictionaryArray<K>,
@@ -137,7 +142,7 @@ fn with_ascending_items(column: &ArrayRef) -> Result<ArrayRef> {
     let items = list.values().as_ref();
     downcast_dictionary_array!(
         items => sorted(list.offsets(), items),
-        DataType::List(_) => columns::list(list.offsets().clone(), with_ascending_items(list.values())?),
+        DataType::List(_) => columns::list(list.offsets().clone(), ascending(list.values())?),
         _ => Ok(column.clone()),
     )
 }

@@ -12,13 +12,13 @@ use crate::write::{Append, Writer};
 use crate::{Control, Error, Result};
 
 /// A search's result is put best first up to this size; a larger one streams as it is found.
-const SORTED_UP_TO: usize = 50_000;
+pub(crate) const SORTED_UP_TO: usize = 50_000;
 
 /// Rows that may wait for their turn to be written.
 const WAITING_ROWS: usize = 500_000;
 
 /// Which rows to give, and in what order.
-#[derive(Clone, Debug, Default, clap::Args)]
+#[derive(Clone, Debug, Default, clap::Args, serde::Serialize, serde::Deserialize)]
 pub struct RowOptions {
     /// Give only the best N rows; a short list has 100 unless told
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
@@ -88,6 +88,12 @@ impl<'a> Rows<'a> {
     /// The rows of the result, including those that a terminal does not show.
     pub(crate) fn count(&self) -> u64 {
         self.count
+    }
+
+    /// Gives only the columns of a result whose `count` rows stay on other machines.
+    pub(crate) fn put_elsewhere(&mut self, empty: &RecordBatch, count: u64) -> Result<()> {
+        self.count = count;
+        self.writer.begin(empty)
     }
 
     /// Gives a whole result, best first.

@@ -8,7 +8,7 @@ use super::contents::Contents;
 use super::draw::Draw;
 use super::exact::Exact;
 use super::{CERTAIN, Family, Method};
-use crate::{Baskets, Control, Item, Result};
+use crate::{Baskets, Control, Item, Result, mix};
 
 /// Whom a credit goes to.
 pub(crate) enum Account {
@@ -131,11 +131,4 @@ impl<'a> Allocator<'a> {
             credit(Account::Set(sets[place]), sum);
         }
     }
-}
-
-/// A hash that is the same on every machine and in every run.
-#[inline]
-pub(crate) fn mix(hash: u64, word: u64) -> u64 {
-    let product = u128::from(hash ^ word ^ 0x243f_6a88_85a3_08d3) * 0x9e37_79b9_7f4a_7c15;
-    (product >> 64) as u64 ^ product as u64
 }

@@ -1,6 +1,7 @@
 //! The sets that can be credited, as a prefix tree.
 
 use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use crate::itemsets::Itemsets;
 use crate::{Item, Lists};
@@ -9,7 +10,7 @@ pub(super) const NONE: u32 = u32::MAX;
 
 /// The sets that a basket's utility may go to, each with the weight by which it is drawn. They
 /// need not be closed under subsets.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Family {
     /// Those of two or more items, longest first.
     sets: Lists<Item>,
@@ -22,7 +23,7 @@ pub struct Family {
     pub(super) nodes: Vec<Node>,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) struct Node {
     /// The set that ends here, or [`NONE`].
     pub set: u32,

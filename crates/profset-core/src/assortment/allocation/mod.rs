@@ -8,9 +8,13 @@ mod family;
 mod mask;
 mod tally;
 
-pub(super) use allocator::{Account, Allocator, mix};
+pub(super) use allocator::{Account, Allocator};
 pub use family::Family;
 
+use serde::{Deserialize, Serialize};
+
+pub(super) use crate::mix;
+use crate::spread::{Job, Merge};
 use crate::{Baskets, Control, Money, Result};
 
 /// The expectation is exact for baskets of up to this many states, unless there are many of them.
@@ -24,7 +28,7 @@ const STEPS_A_PASS: usize = 8_000_000;
 const STEPS_A_LINE: usize = 2;
 
 /// How a basket's utility reaches the sets.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Method {
     /// The expectation of the paper's draw.
     Expected {
@@ -42,10 +46,10 @@ pub enum Method {
 }
 
 /// Certainty. Chances are whole numbers, so that credits add up the same in any order.
-const CERTAIN: i128 = 1 << 48;
+pub(super) const CERTAIN: i128 = 1 << 48;
 
 /// What some baskets credit to each item and each set of a [`Family`].
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Allocation {
     /// Each item's whole utility.
     pub plain: Vec<Money>,
@@ -74,37 +78,20 @@ impl Allocation {
             Method::Expected { max_states: Some(states) } => Pass::last(states),
             _ => Pass::last(0),
         };
-        let mut all = Self { plain: baskets.item_utilities(), ..Self::empty(family) };
-        // The baskets that earlier passes gave up on.
-        let mut hard: Option<Vec<usize>> = None;
+        let (mut work, mut passes) = (Work::new(family, baskets, method), Vec::new());
         loop {
-            let count = hard.as_ref().map_or(baskets.len(), Vec::len);
-            control.begin("allocating", count as u64);
-            let start = || (Self::empty(family), Vec::new());
-            let visit = |(sums, left): &mut (Self, Vec<_>), allocator: &mut Allocator<'_>, turn| {
-                let basket = hard.as_ref().map_or(turn, |hard| hard[turn]);
-                if let Err(steps) = allocator.weigh(basket, pass.states) {
-                    let Some(states) = pass.estimate_at else { return left.push((basket, steps)) };
-                    allocator.estimate(states);
-                    (sums.estimated, sums.exact_states) = (sums.estimated + 1, states);
-                }
-                allocator.credit(|to, credit| match to {
-                    Account::Own(item) => sums.own[item as usize] += credit,
-                    Account::Set(set) => sums.sets[set as usize] += credit,
-                });
-            };
-            let mut left = Vec::new();
-            for (sums, more) in
-                Allocator::each(family, baskets, method, count, control, start, visit)?
-            {
-                all = all.merged(sums);
-                left.extend(more);
+            let (left, steps);
+            passes.push(pass);
+            if baskets.is_elsewhere() {
+                let job = Allocate { family: family.clone(), method, passes: passes.clone() };
+                (work.all, (left, steps)) = baskets.ask(&job, control)?;
+            } else {
+                (left, steps) = work.run(pass, control)?;
             }
-            if left.is_empty() {
-                return Ok(all);
+            if left == 0 {
+                return Ok(work.all);
             }
-            pass = pass.next(left.iter().map(|&(_, steps)| steps).sum(), baskets.line_count());
-            hard = Some(left.into_iter().map(|(basket, _)| basket).collect());
+            pass = pass.next(steps, baskets.overall().line_count());
         }
     }
 
@@ -117,24 +104,84 @@ impl Allocation {
             exact_states: usize::MAX,
         }
     }
+}
 
-    /// The allocation of the baskets of both, whichever way they were divided, as long as
-    /// [`Method::Expected`] had its `max_states` or estimated nothing.
-    pub fn merged(mut self, other: Self) -> Self {
-        fn add<T: std::ops::AddAssign>(sums: &mut [T], more: Vec<T>) {
-            sums.iter_mut().zip(more).for_each(|(sum, more)| *sum += more);
-        }
-        add(&mut self.plain, other.plain);
-        add(&mut self.own, other.own);
-        add(&mut self.sets, other.sets);
+impl Merge for Allocation {
+    fn merge(&mut self, other: Self) {
+        self.plain.merge(other.plain);
+        self.own.merge(other.own);
+        self.sets.merge(other.sets);
         self.estimated += other.estimated;
         self.exact_states = self.exact_states.min(other.exact_states);
-        self
+    }
+}
+
+/// An allocation of the baskets that are here, between passes.
+struct Work<'a> {
+    family: &'a Family,
+    baskets: &'a Baskets,
+    method: Method,
+    all: Allocation,
+    /// The baskets that earlier passes gave up on.
+    hard: Option<Vec<usize>>,
+}
+
+impl<'a> Work<'a> {
+    fn new(family: &'a Family, baskets: &'a Baskets, method: Method) -> Self {
+        let all = Allocation { plain: baskets.item_utilities(), ..Allocation::empty(family) };
+        Self { family, baskets, method, all, hard: None }
+    }
+
+    /// Returns how many baskets the pass gave up on, and the steps that it lost on them.
+    fn run(&mut self, pass: Pass, control: &Control) -> Result<(usize, usize)> {
+        let Self { family, baskets, method, ref hard, .. } = *self;
+        let count = hard.as_ref().map_or(baskets.len(), Vec::len);
+        control.begin("allocating", count as u64);
+        let start = || (Allocation::empty(family), Vec::new());
+        let visit =
+            |(sums, left): &mut (Allocation, Vec<_>), allocator: &mut Allocator<'_>, turn| {
+                let basket = hard.as_ref().map_or(turn, |hard| hard[turn]);
+                if let Err(steps) = allocator.weigh(basket, pass.states) {
+                    let Some(states) = pass.estimate_at else { return left.push((basket, steps)) };
+                    allocator.estimate(states);
+                    (sums.estimated, sums.exact_states) = (sums.estimated + 1, states);
+                }
+                allocator.credit(|to, credit| match to {
+                    Account::Own(item) => sums.own[item as usize] += credit,
+                    Account::Set(set) => sums.sets[set as usize] += credit,
+                });
+            };
+        let mut left = Vec::new();
+        for (sums, more) in Allocator::each(family, baskets, method, count, control, start, visit)?
+        {
+            self.all.merge(sums);
+            left.extend(more);
+        }
+        self.hard = Some(left.iter().map(|&(basket, _)| basket).collect());
+        Ok((left.len(), left.iter().map(|&(_, steps)| steps).sum()))
+    }
+}
+
+/// The passes so far. A part keeps nothing between jobs, so it repeats the earlier, cheaper ones.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Allocate {
+    family: Family,
+    method: Method,
+    passes: Vec<Pass>,
+}
+
+impl Job for Allocate {
+    type Answer = (Allocation, (usize, usize));
+
+    fn run(&self, baskets: &Baskets, control: &Control) -> Result<Self::Answer> {
+        let mut work = Work::new(&self.family, baskets, self.method);
+        let left = self.passes.iter().try_fold((0, 0), |_, &pass| work.run(pass, control))?;
+        Ok((work.all, left))
     }
 }
 
 /// One try at the baskets that are left.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 struct Pass {
     states: usize,
     /// On the last pass, the states that a basket is known to exceed if it is estimated.

@@ -7,11 +7,13 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use hashbrown::HashTable;
 use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use super::{Bundle, Figures, Mean};
-use crate::chance::Chance;
+use crate::chance::{Chance, Known};
+use crate::spread::Merge;
 use crate::utility::search::Budget;
-use crate::utility::{Found, Query, Search, Sink};
+use crate::utility::{Found, Query, Search, Sink, jobs};
 use crate::{Baskets, Control, Error, Item, Lists, Money, Result};
 
 /// The most ways to split the itemsets that one request may weigh.
@@ -97,22 +99,35 @@ struct Leader {
 }
 
 /// Itemsets, and once they are linked, all their subsets.
-#[derive(Default)]
-struct Lattice {
+#[derive(Default, Serialize, Deserialize)]
+pub(crate) struct Lattice {
     sets: Lists<Item>,
     totals: Vec<(u32, Money)>,
     /// For each item of `sets`, the set that is left without it.
     without: Vec<u32>,
+    /// The steps that weighing the itemsets takes.
+    pub splits: u64,
+}
+
+impl Merge for Lattice {
+    fn merge(&mut self, other: Self) {
+        self.sets.append(&other.sets);
+        self.totals.extend(other.totals);
+        self.splits += other.splits;
+    }
 }
 
 impl Lattice {
     /// The itemsets that meet `query` at any length, since the short ones are the sides.
-    fn of_wholes(
+    pub(crate) fn of_wholes(
         baskets: &Baskets,
         query: &Query,
         splits: u64,
         control: &Control,
     ) -> Result<Option<Self>> {
+        if baskets.is_elsewhere() {
+            return baskets.ask(&jobs::Wholes { query: query.clone(), splits }, control);
+        }
         let mut query = query.clone();
         query.itemsets.min_len = 1;
         let splits = Budget::new(splits);
@@ -121,11 +136,8 @@ impl Lattice {
         if splits.is_passed() {
             return Ok(None);
         }
-        let mut all = Self::default();
-        for Collector { found, .. } in outcome? {
-            all.sets.append(&found.sets);
-            all.totals.extend(found.totals);
-        }
+        let mut all = Self { splits: splits.used(), ..Self::default() };
+        outcome?.into_iter().for_each(|collector| all.merge(collector.found));
         Ok(Some(all))
     }
 
@@ -158,13 +170,14 @@ impl Lattice {
             set += 1;
         }
         let chance = Chance::new(baskets);
-        let added = (self.totals.len()..self.sets.len()).into_par_iter().map_init(
-            || chance.judge(),
+        let added = self.totals.len()..self.sets.len();
+        let wanted = added.clone().map(|set| self.sets[set].to_vec());
+        let known = Known::learn(baskets, wanted, true, control)?;
+        let added = added.into_par_iter().map_init(
+            || chance.judge_of(&known),
             |judge, set| match &self.sets[set] {
                 [] => Ok((0, Money::ZERO)),
-                items => control
-                    .check()
-                    .map(|()| (judge.holders(items).len() as u32, judge.utility(items))),
+                items => control.check().map(|()| (judge.count(items), judge.utility(items))),
             },
         );
         let added: Vec<_> = added.collect::<Result<_>>()?;

@@ -4,6 +4,7 @@ mod lattice;
 mod short_list;
 mod sound;
 
+pub(super) use lattice::Lattice;
 pub use lattice::{MAX_SPLITS, best_additions, fits};
 pub use short_list::{SoundBundle, short_list};
 pub use sound::Sound;

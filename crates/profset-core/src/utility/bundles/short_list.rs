@@ -3,7 +3,7 @@
 use hashbrown::HashSet;
 
 use super::{Bundle, Figures};
-use crate::chance::Chance;
+use crate::chance::{Chance, Known};
 use crate::rules::{JudgedRule, filled, varied};
 use crate::{Control, Item, Money, Result};
 
@@ -32,7 +32,10 @@ pub fn short_list(
     valued.retain(|&(_, utility, ..)| utility > Money::ZERO);
     valued.sort_by(|a, b| b.0.cmp(&a.0).then_with(|| a.2.cmp(&b.2)));
 
-    let (own, mut judge) = (chance.baskets().item_utilities(), chance.judge());
+    let sides = valued.iter().flat_map(|(.., rule)| [&rule.antecedent, &rule.consequent]);
+    let sides = sides.filter(|side| side.len() > 1).cloned();
+    let known = Known::learn(chance.baskets(), sides, true, control)?;
+    let (own, mut judge) = (chance.baskets().overall().item_utilities(), chance.judge_of(&known));
     let (mut bases, mut bundles) = (HashSet::<&[Item]>::new(), Vec::new());
     let candidates = valued.iter().take_while(|_| control.check().is_ok());
     let wholes = candidates.filter_map(|&(excess_utility, utility, ref items, rule)| {

@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use crate::chance::{Chance, Judge};
+use crate::chance::{Chance, Judge, Known};
 use crate::itemsets::{self, threshold_within};
 use crate::rules::{Cells, JudgedRule, RuleQuery, sound_rules};
 use crate::utility::{Earner, Query, top};
@@ -55,8 +55,10 @@ impl Sound {
             let pairs = Query::new(Money(1), of_lengths(2, 2, min_count));
             let pairs = top(baskets, &pairs, judged, u64::MAX, control)?.unwrap_or_default();
             sound.pair_min_utility = pairs.get(judged - 1).map(|last| last.utility);
+            let wanted = pairs.iter().map(|pair| pair.items.clone());
+            let known = Known::learn(baskets, wanted, true, control)?;
             let rules = pairs.par_iter().map_init(
-                || chance.judge(),
+                || chance.judge_of(&known),
                 |judge, pair| control.check().map(|()| sound_pair(chance, judge, pair)).transpose(),
             );
             sound.rules = rules.flatten().collect::<Result<_>>()?;
@@ -68,7 +70,7 @@ impl Sound {
                 let passed = of_lengths(1, max_len, count);
                 Ok(itemsets::count(baskets, &passed, 2 * judged as u64, control)?.is_some())
             };
-            let commonest = baskets.item_counts().iter().copied().max().unwrap_or(0);
+            let commonest = baskets.overall().highest_count();
             let count = match fits(min_count)? {
                 true => Some(min_count),
                 false => threshold_within(min_count, commonest, fits)?,
@@ -76,8 +78,10 @@ impl Sound {
             if let Some(count) = count {
                 let query = RuleQuery { max_consequent: 1, ..RuleQuery::new(longer(count)) };
                 let rules = sound_rules(chance, &query, u64::MAX, control)?.unwrap_or_default();
+                let known =
+                    Known::learn(baskets, rules.iter().map(JudgedRule::items), true, control)?;
                 let valued = rules.into_par_iter().map_init(
-                    || chance.judge(),
+                    || chance.judge_of(&known),
                     |judge, rule| {
                         let utility = judge.utility(&rule.items());
                         control.check().map(|()| (rule, utility))
@@ -97,12 +101,13 @@ fn sound_pair(
     judge: &mut Judge<'_>,
     pair: &Earner,
 ) -> Option<(JudgedRule, Money)> {
-    let baskets = chance.baskets();
+    let baskets = chance.baskets().overall();
     let mut sides =
         [0, 1].map(|side| (baskets.item_counts()[pair.items[side] as usize], pair.items[side]));
     sides.sort_unstable();
     let [(antecedent, a), (consequent, c)] = sides;
     let expected = judge.sound(&[a], &[c], pair.count)?;
-    let cells = Cells { both: pair.count, antecedent, consequent, baskets: baskets.len() as u32 };
+    let cells =
+        Cells { both: pair.count, antecedent, consequent, baskets: baskets.basket_count() as u32 };
     Some((JudgedRule { antecedent: vec![a], consequent: vec![c], cells, expected }, pair.utility))
 }

@@ -3,12 +3,16 @@
 mod customers;
 mod thresholds;
 
-pub use customers::{Buyer, buyers};
+pub use customers::{Buyer, Buyers, Ranking, buyers};
+pub(super) use customers::{Scores, scores};
 pub use thresholds::{usual_min_count, usual_min_utility};
 
+use serde::{Deserialize, Serialize};
+
 use super::search::Budget;
-use super::top::Best;
-use super::{ANY_UTILITY, Earner, Found, Query, Search, Sink, UNREACHABLE};
+use super::top::{Best, keep_best};
+use super::{ANY_UTILITY, Earner, Found, Query, Search, Sink, UNREACHABLE, jobs};
+use crate::spread::Needs;
 use crate::{Baskets, Control, Money, Result, itemsets};
 
 /// High or low utility, and high or low frequency.
@@ -35,7 +39,7 @@ impl Class {
 }
 
 /// What the utility threshold is compared with.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Basis {
     /// An itemset's whole utility.
     #[default]
@@ -45,7 +49,7 @@ pub enum Basis {
 }
 
 /// Where the classes part.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Split {
     /// What `min_utility` is compared with.
     pub basis: Basis,
@@ -55,21 +59,26 @@ pub struct Split {
     pub min_count: u32,
     /// The most items in an itemset of each class; 0 leaves the class out.
     pub max_lens: [usize; 4],
+    /// The itemsets that take part, at any count.
+    pub itemsets: itemsets::Query,
 }
 
 impl Split {
-    /// A search for a [`Classifier`], among the itemsets that meet `itemsets`.
-    pub fn search<'a>(
-        &self,
-        baskets: &'a Baskets,
-        itemsets: &itemsets::Query,
-        control: &Control,
-    ) -> Result<Search<'a>> {
-        let [huhf, hulf, luhf, lulf] = self.max_lens;
+    /// A search for a [`Classifier`].
+    pub fn search<'a>(&self, baskets: &'a Baskets, control: &Control) -> Result<Search<'a>> {
+        Search::new(baskets, &self.query(), control)
+    }
+
+    /// What a group needs for that search.
+    pub fn needs(&self) -> Needs {
+        self.query().needs()
+    }
+
+    fn query(&self) -> Query {
+        let ([huhf, hulf, luhf, lulf], itemsets) = (self.max_lens, &self.itemsets);
         let max_len = itemsets.max_len.min(huhf.max(hulf).max(luhf).max(lulf));
         let min_count = if hulf.max(lulf) < itemsets.min_len { self.min_count } else { 1 };
-        let itemsets = itemsets::Query { max_len, ..itemsets.at(min_count) };
-        Search::new(baskets, &Query::new(ANY_UTILITY, itemsets), control)
+        Query::new(ANY_UTILITY, itemsets::Query { max_len, ..itemsets.at(min_count) })
     }
 
     /// The least utility with which an itemset, or a superset, can be in a class.
@@ -165,16 +174,29 @@ impl Limit {
     pub fn is_passed(&self) -> bool {
         self.0.is_passed()
     }
+
+    /// Runs a search with a limit of its own, and gives `None` if it fails for passing that.
+    pub fn within<T>(itemsets: u64, search: impl FnOnce(&Self) -> Result<T>) -> Result<Option<T>> {
+        let limit = Self::new(itemsets);
+        let outcome = search(&limit);
+        if limit.is_passed() { Ok(None) } else { outcome.map(Some) }
+    }
+
+    /// Uses up the classes that were found elsewhere, where `None` is too many.
+    fn admit(&self, sizes: Option<[u64; 4]>) -> Result<[u64; 4]> {
+        self.0.allow(sizes.map_or(u64::MAX, |sizes| sizes.iter().sum()))?;
+        Ok(sizes.unwrap_or_default())
+    }
 }
 
 /// Runs a whole search, and returns the size of each class and each thread's members.
 fn classify<M: Members + Send>(
-    search: &Search<'_>,
-    split: &Split,
-    limit: &Limit,
+    baskets: &Baskets,
+    (split, limit): (&Split, &Limit),
     members: impl Fn() -> M + Sync,
     control: &Control,
 ) -> Result<([u64; 4], Vec<M>)> {
+    let search = split.search(baskets, control)?;
     let all = search.run_all(|| Classifier::new(split, limit, members()), control)?;
     let sizes = std::array::from_fn(|class| all.iter().map(|one| one.sizes[class]).sum());
     Ok((sizes, all.into_iter().map(|one| one.members).collect()))
@@ -182,22 +204,24 @@ fn classify<M: Members + Send>(
 
 /// The size of each class, and its `len` best earners.
 pub fn best_of_each(
-    search: &Search<'_>,
+    baskets: &Baskets,
     split: &Split,
     limit: &Limit,
     len: usize,
     control: &Control,
 ) -> Result<([u64; 4], [Vec<Earner>; 4])> {
-    let (sizes, threads) =
-        classify(search, split, limit, || Class::ALL.map(|_| Best::new(len)), control)?;
+    if baskets.is_elsewhere() {
+        let job = jobs::BestOfEach { split: split.clone(), limit: limit.0.limit(), len };
+        let (sizes, lists) = baskets.ask(&job, control)?.unzip();
+        return Ok((limit.admit(sizes)?, lists.unwrap_or_default().map(|list| list.0)));
+    }
+    let members = || Class::ALL.map(|_| Best::new(len));
+    let (sizes, threads) = classify(baskets, (split, limit), members, control)?;
     let mut lists: [Vec<Earner>; 4] = Default::default();
     for best in threads {
         lists.iter_mut().zip(best).for_each(|(list, best)| list.extend(best.into_vec()));
     }
-    for list in &mut lists {
-        list.sort_unstable();
-        list.truncate(len);
-    }
+    lists.iter_mut().for_each(|list| keep_best(list, len));
     Ok((sizes, lists))
 }
 

@@ -15,14 +15,14 @@ pub fn usual_min_utility(baskets: &Baskets, basis: Basis, without: &[Item]) -> M
     without.iter().for_each(|&item| takes_part[item as usize] = false);
     let amount = match basis {
         Basis::Total => {
-            let items = baskets.item_utilities().into_iter().zip(takes_part);
+            let items = baskets.overall().item_utilities().into_iter().zip(takes_part);
             halfway(items.filter(|item| item.1).map(|item| gain(item.0).0).collect())
         }
         Basis::Basket => {
-            let lines = baskets.lists().values().iter().zip(baskets.line_utilities());
-            let gains =
-                lines.filter(|&(&item, utility)| takes_part[item as usize] && utility.0 > 0);
-            let (lines, sum) = gains.fold((0, 0), |(lines, sum), line| (lines + 1, sum + line.1.0));
+            let gains = baskets.overall().item_gains().into_iter().zip(takes_part);
+            let gains = gains.filter_map(|(gain, takes_part)| takes_part.then_some(gain));
+            let (lines, sum) =
+                gains.fold((0, 0), |all, (lines, sum)| (all.0 + i64::from(lines), all.1 + sum.0));
             sum / i64::max(lines, 1)
         }
     };
@@ -32,7 +32,8 @@ pub fn usual_min_utility(baskets: &Baskets, basis: Basis, without: &[Item]) -> M
 /// The items that reach this count make up half of all lines. It is at least 2, and higher where
 /// it would make too many of the `itemsets` frequent.
 pub fn usual_min_count(baskets: &Baskets, itemsets: &Query, control: &Control) -> Result<u32> {
-    let mut counts: Vec<i64> = baskets.item_counts().iter().map(|&count| count.into()).collect();
+    let mut counts: Vec<i64> =
+        baskets.overall().item_counts().iter().map(|&count| count.into()).collect();
     itemsets.without.iter().for_each(|&item| counts[item as usize] = 0);
     let usual = (halfway(counts) as u32).max(2);
     let searched = Query { min_len: 1, ..itemsets.clone() };
@@ -42,7 +43,7 @@ pub fn usual_min_count(baskets: &Baskets, itemsets: &Query, control: &Control) -
     if fits(usual)? {
         return Ok(usual);
     }
-    Ok(threshold_within(usual, baskets.len() as u32 + 1, fits)?.unwrap_or(usual))
+    Ok(threshold_within(usual, baskets.overall().basket_count() as u32 + 1, fits)?.unwrap_or(usual))
 }
 
 /// The greatest amount such that those at least as great make up half of the sum.

@@ -6,10 +6,13 @@ mod split;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use arrow_array::RecordBatch;
+use profset_core::spread::Needs;
 use profset_core::utility::classes::{self, Class, Classifier, Limit, Members, Split};
-use profset_core::utility::{Found, Miner, Search};
+use profset_core::utility::{Found, Miner};
 use profset_core::{Item, Lists};
+use serde::{Deserialize, Serialize};
 
+use super::listing::{List, Listing};
 use super::options::RowOptions;
 use crate::table::{BATCH_ROWS, EmitBatch, Stream, batch, columns};
 use crate::{Analysis, Control, Money, Result, Rows, Shop, Summary};
@@ -33,13 +36,13 @@ impl Analysis for ClassesOptions {
     fn run(&self, shop: &Shop, rows: &mut Rows<'_>, control: &Control) -> Result<Summary> {
         let mut plan = self.split.plan(shop, &self.rows, control)?;
         let Some(top) = plan.top.filter(|_| self.rows.sort.is_none()) else {
-            let sizes = plan.search(control, |search, limit| {
-                stream(shop, search, (&plan.split, limit), &plan.row_options(), rows, control)
+            let sizes = plan.search(control, |limit| {
+                stream(shop, (&plan.split, limit), &plan.row_options(), rows, control)
             })?;
             return Ok(plan.into_summary(sizes, None));
         };
-        let (sizes, mut lists) = plan.search(control, |search, limit| {
-            classes::best_of_each(search, &plan.split, limit, top, control)
+        let (sizes, mut lists) = plan.search(control, |limit| {
+            classes::best_of_each(&shop.baskets, &plan.split, limit, top, control)
         })?;
         plan.share_rows(&mut lists, sizes);
         let mut builder = Builder::default();
@@ -54,12 +57,17 @@ impl Analysis for ClassesOptions {
 /// Gives every member of the classes, and returns their sizes.
 fn stream(
     shop: &Shop,
-    search: &Search<'_>,
     (split, limit): (&Split, &Limit),
     options: &RowOptions,
     rows: &mut Rows<'_>,
     control: &Control,
 ) -> Result<[u64; 4]> {
+    if let Some(site) = shop.site() {
+        let (sizes, _) = classes::best_of_each(&shop.baskets, split, limit, 0, control)?;
+        let listing = Listing::Classes(Listed { split: split.clone() });
+        return site.list(shop, listing, options, rows, control).map(|()| sizes);
+    }
+    let search = split.search(&shop.baskets, control)?;
     let sizes: [AtomicU64; 4] = Default::default();
     let empty = Builder::default().into_batch(shop)?;
     let stream = Stream { empty, best_by: "utility", options, parts: search.parts() };
@@ -115,5 +123,36 @@ impl Builder {
             columns::counts("count", self.rows.iter().map(|row| row.2)),
         ]);
         batch(all)
+    }
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Listed {
+    split: Split,
+}
+
+impl List for Listed {
+    fn needs(&self) -> Needs {
+        self.split.needs()
+    }
+
+    fn best_by(&self) -> &'static str {
+        "utility"
+    }
+
+    fn stream(
+        &self,
+        shop: &Shop,
+        options: &RowOptions,
+        rows: &mut Rows<'_>,
+        control: &Control,
+    ) -> Result<()> {
+        stream(shop, (&self.split, &Limit::new(u64::MAX)), options, rows, control).map(drop)
+    }
+
+    fn count(&self, shop: &Shop, limit: u64, control: &Control) -> Result<Option<u64>> {
+        let search =
+            |limit: &_| classes::best_of_each(&shop.baskets, &self.split, limit, 0, control);
+        Ok(Limit::within(limit, search)?.map(|(sizes, _)| sizes.iter().sum()))
     }
 }

@@ -1,7 +1,6 @@
 //! Where the classes part, for `classes` and `customers` alike.
 
 use profset_core::itemsets::{self, Query};
-use profset_core::utility::Search;
 use profset_core::utility::classes::{self, Basis, Class, Limit, Split};
 use serde_json::{Value, json};
 
@@ -68,7 +67,6 @@ pub struct SplitOptions {
 pub(crate) struct Plan<'a> {
     shop: &'a Shop,
     options: &'a RowOptions,
-    itemsets: Query,
     pub split: Split,
     /// The rows that the classes share, unless all are wanted.
     pub top: Option<usize>,
@@ -84,7 +82,7 @@ impl SplitOptions {
     ) -> Result<Plan<'a>> {
         let baskets = &shop.baskets;
         let given_utility = self.min_utility.map(|least| least.amount(shop));
-        let given_count = self.frequency.min_count(baskets.len());
+        let given_count = self.frequency.min_count(baskets.overall().basket_count());
         let is_short = given_utility.is_none() && given_count.is_none();
         let mut summary = summary(shop, given_utility, given_count);
         let mut itemsets = limits(shop, &self.frequency, &self.shape, 1)?;
@@ -130,17 +128,17 @@ impl SplitOptions {
             counted(hulf, "item"),
             counted(lulf, "item"),
         ));
-        let split = Split { basis, min_utility, min_count, max_lens };
-        Ok(Plan { shop, options, itemsets, split, top, summary })
+        let split = Split { basis, min_utility, min_count, max_lens, itemsets };
+        Ok(Plan { shop, options, split, top, summary })
     }
 }
 
 impl Plan<'_> {
-    /// Does `work` with the search for the classes, or refuses it with a threshold that fits.
+    /// Does `work`, a search for the classes, or refuses it with a threshold that fits.
     pub(crate) fn search<T>(
         &self,
         control: &Control,
-        work: impl FnOnce(&Search<'_>, &Limit) -> Result<T>,
+        work: impl FnOnce(&Limit) -> Result<T>,
     ) -> Result<T> {
         // A row limit bounds the rows given. The itemsets that are only counted may be more.
         let most = self.options.row_limit().max(RowOptions::default().row_limit());
@@ -149,17 +147,22 @@ impl Plan<'_> {
             || Error::TooLarge(format!("the classes hold more than {} itemsets", thousands(most)));
         let frequent = |count, limit| {
             let [huhf, _, luhf, _] = self.split.max_lens;
-            let query = Query { max_len: huhf.max(luhf), ..self.itemsets.at(count) };
+            let query = Query { max_len: huhf.max(luhf), ..self.split.itemsets.at(count) };
             Ok(query.max_len == 0 || itemsets::count(baskets, &query, limit, control)?.is_some())
         };
         let with_advice = |error| {
-            with_better_count(error, (self.split.min_count, baskets.len()), self.options, frequent)
+            with_better_count(
+                error,
+                (self.split.min_count, baskets.overall().basket_count()),
+                self.options,
+                frequent,
+            )
         };
         let lists_every_frequent = self.split.max_lens[Class::Luhf as usize] > 0;
         if lists_every_frequent && !frequent(self.split.min_count, most)? {
             return Err(with_advice(too_many()));
         }
-        let outcome = work(&self.split.search(baskets, &self.itemsets, control)?, &limit);
+        let outcome = work(&limit);
         match outcome.map_err(|error| if limit.is_passed() { too_many() } else { error }) {
             Err(Error::TooLarge(cause)) => Err(Error::TooLarge(format!(
                 "{cause}; try higher thresholds, a lower --max-rare-len or --max-len, or --in-class"

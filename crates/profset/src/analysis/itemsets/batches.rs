@@ -2,10 +2,13 @@
 
 use arrow_array::RecordBatch;
 use profset_core::Item;
-use profset_core::chance::{Chance, Judge};
-use profset_core::itemsets::{Family, Itemsets, Query, Scratch, Search};
+use profset_core::chance::{Chance, Judge, Known};
+use profset_core::itemsets::{self, Family, Itemsets, Query, Scratch, Search};
+use profset_core::spread::Needs;
+use serde::{Deserialize, Serialize};
 
 use super::ItemsetMeasure;
+use crate::analysis::listing::{List, Listing};
 use crate::analysis::options::{RowOptions, need_customers, wanted_measures};
 use crate::analysis::refusal::SizeGuard;
 use crate::table::columns::{self, Key, with_key_type};
@@ -49,6 +52,10 @@ impl<'a> Layout<'a> {
         rows: &mut Rows<'_>,
         control: &Control,
     ) -> Result<()> {
+        if let Some(site) = self.shop.site() {
+            let listed = Listed { query: query.clone(), measures: self.measures.clone() };
+            return site.list(self.shop, Listing::Itemsets(listed), options, rows, control);
+        }
         let search = Search::new(&self.shop.baskets, query, control)?;
         with_key_type!(self.shop.catalog, K => self.stream_as::<K>(&search, options, rows, control))
     }
@@ -59,9 +66,12 @@ impl<'a> Layout<'a> {
         found: &Itemsets,
         options: &RowOptions,
         rows: &mut Rows<'_>,
+        control: &Control,
     ) -> Result<()> {
+        let measured = found.items.iter().filter(|_| !self.measures.is_empty()).map(<[_]>::to_vec);
+        let known = Known::learn(&self.shop.baskets, measured, true, control)?;
         with_key_type!(self.shop.catalog, K => {
-            let mut builder = Builder::<K>::new(self);
+            let mut builder = Builder::<K> { judge: self.chance.judge_of(&known), ..Builder::new(self) };
             let stream = Stream { empty: builder.take()?, best_by: "count", options, parts: 1 };
             found.items.iter().zip(&found.counts).for_each(|(items, &count)| builder.push(items, &[], count));
             let batch = builder.take()?;
@@ -140,7 +150,7 @@ impl<'a, K: Key> Builder<'a, K> {
     fn take(&mut self) -> Result<RecordBatch> {
         let Shop { baskets, catalog, .. } = self.layout.shop;
         let mut all = self.items.take("items", catalog)?;
-        let total = baskets.len() as f64;
+        let total = baskets.overall().basket_count() as f64;
         all.push(columns::counts("count", self.counts.iter().copied()));
         all.push(columns::measures(
             "support",
@@ -152,5 +162,36 @@ impl<'a, K: Key> Builder<'a, K> {
             ItemsetMeasure::Utility => columns::amounts("utility", self.utilities.drain(..)),
         }));
         batch(all)
+    }
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Listed {
+    query: Query,
+    measures: Vec<ItemsetMeasure>,
+}
+
+impl List for Listed {
+    fn needs(&self) -> Needs {
+        let has = |measure| self.measures.contains(&measure);
+        Needs::of(&self.query).with(has(ItemsetMeasure::Utility), has(ItemsetMeasure::Customers))
+    }
+
+    fn best_by(&self) -> &'static str {
+        "count"
+    }
+
+    fn stream(
+        &self,
+        shop: &Shop,
+        options: &RowOptions,
+        rows: &mut Rows<'_>,
+        control: &Control,
+    ) -> Result<()> {
+        Layout::new(shop, &self.measures, None)?.stream(&self.query, options, rows, control)
+    }
+
+    fn count(&self, shop: &Shop, limit: u64, control: &Control) -> Result<Option<u64>> {
+        itemsets::count(&shop.baskets, &self.query, limit, control)
     }
 }

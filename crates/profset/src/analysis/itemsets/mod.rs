@@ -3,7 +3,7 @@
 mod batches;
 mod top;
 
-use profset_core::itemsets::{self, Kind, Query, Search};
+use profset_core::itemsets::{self, Kind, Query};
 
 use super::options::{Frequency, RowOptions, Shape};
 use super::refusal::with_better_count;
@@ -11,6 +11,7 @@ use crate::table::{batch, columns};
 use crate::text::{counted, thousands};
 use crate::{Analysis, Control, Error, Result, Rows, Shop, Summary};
 use batches::Layout;
+pub(crate) use batches::Listed;
 
 /// Which frequent itemsets to keep.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -25,7 +26,9 @@ pub enum ItemsetKind {
 }
 
 /// A further column of `itemsets`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, serde::Serialize, serde::Deserialize,
+)]
 pub enum ItemsetMeasure {
     /// The number of items
     Length,
@@ -66,7 +69,7 @@ pub struct ItemsetsOptions {
 
 impl Analysis for ItemsetsOptions {
     fn run(&self, shop: &Shop, rows: &mut Rows<'_>, control: &Control) -> Result<Summary> {
-        let threshold = self.frequency.min_count(shop.baskets.len());
+        let threshold = self.frequency.min_count(shop.baskets.overall().basket_count());
         let asks_nothing = threshold.is_none() && self.rows.top.is_none();
         let (min_len, max_len) = self.shape.lengths(if asks_nothing { 2 } else { 1 })?;
         let (kind, kind_name) = match self.kind.unwrap_or_default() {
@@ -84,7 +87,7 @@ impl Analysis for ItemsetsOptions {
             without: Vec::new(),
         };
         let mut summary = Summary::default();
-        summary.set("baskets", shop.baskets.len()).set("kind", kind_name);
+        summary.set("baskets", shop.baskets.overall().basket_count()).set("kind", kind_name);
         summary
             .set("min_count", threshold)
             .set("min_len", min_len)
@@ -112,7 +115,12 @@ impl Analysis for ItemsetsOptions {
                         Ok(itemsets::count(&shop.baskets, &query.at(count), limit, control)?
                             .is_some())
                     };
-                    with_better_count(error, (min_count, shop.baskets.len()), &self.rows, fits)
+                    with_better_count(
+                        error,
+                        (min_count, shop.baskets.overall().basket_count()),
+                        &self.rows,
+                        fits,
+                    )
                 })?
             }
         }
@@ -120,7 +128,7 @@ impl Analysis for ItemsetsOptions {
             summary.note(format!(
                 "No itemset that meets the options is in {} or more. The commonest item is in {}.",
                 counted(threshold.unwrap_or(1), "basket"),
-                thousands(shop.baskets.item_counts().iter().max().unwrap_or(&0)),
+                thousands(shop.baskets.overall().highest_count()),
             ));
         }
         Ok(summary)
@@ -135,7 +143,7 @@ fn count(
     control: &Control,
 ) -> Result<Summary> {
     control.begin("counting itemsets", 0);
-    let count = Search::new(&shop.baskets, query, control)?.count(u128::MAX - 1, control)?;
+    let count = itemsets::count_exactly(&shop.baskets, query, u128::MAX - 1, control)?;
     let count = count.ok_or_else(|| {
         Error::TooLarge("there are more than 10^38 itemsets; try --max-len or --kind closed".into())
     })?;

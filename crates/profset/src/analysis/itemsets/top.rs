@@ -1,6 +1,6 @@
 //! The commonest itemsets, with no threshold to guess.
 
-use profset_core::itemsets::{self, Family, Kind, Query, Scratch, Search, threshold_for};
+use profset_core::itemsets::{self, Kind, Query, threshold_for};
 
 use super::batches::Layout;
 use crate::analysis::options::{RowOptions, fees_apart_from};
@@ -58,7 +58,7 @@ pub(super) fn commonest(
         return Err(options.too_many_rows());
     }
     let cap = 2 * wanted + SURPLUS;
-    let highest = baskets.item_counts().iter().max().copied().unwrap_or(0);
+    let highest = baskets.overall().highest_count();
     let count = |min_count| itemsets::count(baskets, &query.at(min_count), cap, control);
     control.begin("choosing a threshold", 0);
     let enough = threshold_for(wanted, query.min_count..=highest, count)?;
@@ -71,20 +71,13 @@ pub(super) fn commonest(
     // More itemsets tie for the last place than can be ranked, so the first ones found take it.
     let above = itemsets::collect(baskets, &query.at(enough.min_count + 1), cap, control)?;
     let mut found = above.filter(|_| query.kind != Kind::Maximal).unwrap_or_default();
-    let mut take_ties = |family: Family<'_>| {
-        if family.count > enough.min_count && query.kind != Kind::Maximal {
-            return Ok(());
-        }
-        family.for_each(&mut Vec::new(), &mut |items| {
-            found.push(items, family.count);
-            if (found.counts.len() as u64) < wanted { Ok(()) } else { Err(Error::Cancelled) }
-        })
-    };
-    let search = Search::new(baskets, &query.at(enough.min_count), control)?;
-    let mut scratch = Scratch::default();
-    let _full = (0..search.parts())
-        .try_for_each(|part| search.run(part, &mut scratch, &mut take_ties, control));
-    control.check()?;
-    layout.put(&found, &unlimited, rows)?;
+    let max_count = if query.kind == Kind::Maximal { u32::MAX } else { enough.min_count };
+    let ties = (wanted as usize - found.counts.len(), max_count);
+    for (items, count) in
+        itemsets::first_found(baskets, &query.at(enough.min_count), ties, control)?
+    {
+        found.push(&items, count);
+    }
+    layout.put(&found, &unlimited, rows, control)?;
     Ok(enough.min_count)
 }

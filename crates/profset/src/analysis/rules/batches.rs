@@ -2,7 +2,7 @@
 
 use arrow_array::RecordBatch;
 use profset_core::Item;
-use profset_core::chance::{Chance, Judge};
+use profset_core::chance::{Chance, Judge, Known};
 use profset_core::rules::{JudgedRule, RuleSearch, Split};
 
 use super::Measure;
@@ -21,6 +21,12 @@ pub(super) struct Layout<'a> {
 }
 
 impl Layout<'_> {
+    /// Whether the expectation, the customers and the utility are needed.
+    pub(super) fn needs(&self) -> [bool; 3] {
+        let tests = [Measure::needs_expected, |m| m == Measure::Customers, Measure::needs_utility];
+        tests.map(|needs| self.measures.iter().copied().any(needs))
+    }
+
     /// Gives every rule of a search.
     pub(super) fn stream(
         &self,
@@ -46,8 +52,12 @@ impl Layout<'_> {
 
     /// Rules that are already found, in their order.
     pub(super) fn batch(&self, rules: &[JudgedRule], control: &Control) -> Result<RecordBatch> {
+        let sets =
+            |rule: &JudgedRule| [rule.items(), rule.antecedent.clone(), rule.consequent.clone()];
+        let sets = rules.iter().flat_map(sets).filter(|set| set.len() > 1);
+        let known = Known::learn(&self.shop.baskets, sets, true, control)?;
         with_key_type!(self.shop.catalog, K => {
-            let mut builder = Builder::<K>::new(self);
+            let mut builder = Builder::<K> { judge: self.chance.judge_of(&known), ..Builder::new(self) };
             for JudgedRule { antecedent, consequent, cells, .. } in rules {
                 let split = Split {
                     consequent: ((1 << consequent.len()) - 1) << antecedent.len(),
@@ -68,14 +78,12 @@ struct Builder<'a, K: Key> {
     antecedents: KeyLists<K>,
     consequents: KeyLists<K>,
     facts: Facts,
-    /// Whether the expectation, the customers and the utility are needed.
     needs: [bool; 3],
 }
 
 impl<'a, K: Key> Builder<'a, K> {
     fn new(layout: &'a Layout<'a>) -> Self {
-        let tests = [Measure::needs_expected, |m| m == Measure::Customers, Measure::needs_utility];
-        let needs = tests.map(|needs| layout.measures.iter().copied().any(needs));
+        let needs = layout.needs();
         let (antecedents, consequents, facts) = Default::default();
         Self { layout, judge: layout.chance.judge(), antecedents, consequents, facts, needs }
     }
@@ -93,7 +101,7 @@ impl<'a, K: Key> Builder<'a, K> {
                 self.consequents.push_masked(items, split.consequent);
             }
         }
-        let baskets = self.layout.shop.baskets.len() as u32;
+        let baskets = self.layout.shop.baskets.overall().basket_count() as u32;
         self.facts.cells.extend(splits.iter().map(|split| split.cells(count, baskets)));
         if self.needs != [false; 3] {
             self.measure(items, splits);

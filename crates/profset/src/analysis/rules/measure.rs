@@ -9,7 +9,7 @@ use crate::read::word;
 use crate::table::columns::{self, Column};
 
 /// A column of `rules`. A is the antecedent and C the consequent.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum, serde::Serialize, serde::Deserialize)]
 #[value(rename_all = "snake_case")]
 pub enum Measure {
     /// Baskets with A and C

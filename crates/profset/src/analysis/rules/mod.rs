@@ -1,6 +1,7 @@
 //! What leads to what.
 
 mod batches;
+mod every;
 mod given;
 mod lists;
 mod measure;
@@ -8,19 +9,16 @@ mod measure;
 use clap::ValueEnum;
 use profset_core::chance::Chance;
 use profset_core::itemsets::Query;
-use profset_core::rules::{RuleQuery, RuleSearch};
+use profset_core::rules::RuleQuery;
 
 use super::options::{Frequency, RowOptions, Shape, need_customers};
-use super::refusal::with_better_count;
 use crate::read::word;
-use crate::text::{counted, thousands};
+use crate::text::counted;
 use crate::{Analysis, Control, Error, Result, Rows, Share, Shop, Summary, UtilityKind};
 use batches::Layout;
+pub(crate) use every::Listed;
 pub use given::GivenItemsets;
 pub use measure::Measure;
-
-/// The frequent itemsets that rules may be made from, unless `--max-rows` is higher.
-const MAX_ITEMSETS: u64 = 100_000_000;
 
 /// The options of `rules`.
 #[derive(Clone, Debug, Default, clap::Args)]
@@ -86,7 +84,7 @@ pub struct RulesOptions {
 
 impl Analysis for RulesOptions {
     fn run(&self, shop: &Shop, rows: &mut Rows<'_>, control: &Control) -> Result<Summary> {
-        let threshold = self.frequency.min_count(shop.baskets.len());
+        let threshold = self.frequency.min_count(shop.baskets.overall().basket_count());
         let query = self.query(shop, threshold)?;
         // No sound rule has a low lift, so that asks for the other short list.
         let instead = self.instead || (threshold.is_none() && !self.sound && query.max_lift <= 1.0);
@@ -108,7 +106,7 @@ impl Analysis for RulesOptions {
         }
 
         let mut summary = Summary::default();
-        summary.set("baskets", shop.baskets.len()).set("min_count", threshold);
+        summary.set("baskets", shop.baskets.overall().basket_count()).set("min_count", threshold);
         summary.set("min_confidence", query.min_confidence.value());
         if layout.measures.iter().any(|measure| measure.needs_utility()) {
             summary.set("utility", shop.utility.name());
@@ -119,7 +117,7 @@ impl Analysis for RulesOptions {
         } else if threshold.is_none() {
             list.sound(query, rows, &mut summary)?;
         } else {
-            every_rule(&layout, &query, &options, rows, control)?;
+            every::rule(&layout, &query, &options, rows, control)?;
             summary.note((rows.count() == 0).then(|| {
                 let least = counted(query.itemsets.min_count, "basket");
                 format!("No rule in {least} or more meets the options. Lower a threshold, or give none for a short list.")
@@ -182,42 +180,4 @@ fn usual_measures(shop: &Shop, judged: bool, short: bool) -> Vec<Measure> {
         (Measure::Utility, short && shop.utility != UtilityKind::Units),
     ];
     columns.into_iter().filter_map(|(measure, wanted)| wanted.then_some(measure)).collect()
-}
-
-fn every_rule(
-    layout: &Layout<'_>,
-    query: &RuleQuery,
-    options: &RowOptions,
-    rows: &mut Rows<'_>,
-    control: &Control,
-) -> Result<()> {
-    let max_itemsets = options.row_limit().max(MAX_ITEMSETS);
-    let mut give = || {
-        let search =
-            RuleSearch::new(layout.chance, query, max_itemsets, control)?.ok_or_else(|| {
-                let limit = thousands(max_itemsets);
-                Error::TooLarge(format!("the rules would come from more than {limit} itemsets"))
-            })?;
-        if search.exceeds(options.row_limit(), control)? {
-            return Err(options.too_many_rows());
-        }
-        layout.stream(&search, if query.sound { "excess" } else { "lift" }, options, rows, control)
-    };
-    give().map_err(|error| {
-        let fits = |count, limit: u64| match RuleSearch::new(
-            layout.chance,
-            &query.at(count),
-            limit.max(1 << 20),
-            control,
-        )? {
-            Some(search) => Ok(!search.exceeds(limit, control)?),
-            None => Ok(false),
-        };
-        with_better_count(
-            error,
-            (query.itemsets.min_count, layout.shop.baskets.len()),
-            options,
-            fits,
-        )
-    })
 }

@@ -3,7 +3,7 @@
 use chrono::DateTime;
 use profset_core::assortment::Selection;
 use profset_core::assortment::holdout::{self, Contest, Scores};
-use profset_core::{NO_TIME, Time};
+use profset_core::{Moments, Time};
 use serde_json::{Value, json};
 
 use super::model::{Fitted, money};
@@ -11,15 +11,23 @@ use super::result::change;
 use crate::text::counted;
 use crate::{Control, Error, Result, Share, Shop, Summary};
 
-/// The time from which baskets are held out, if any are.
-pub(super) fn cutoff(shop: &Shop, given: Option<Share>) -> Result<Option<Time>> {
+/// The time from which baskets are held out, if any are, and how many those are.
+pub(super) fn cutoff(
+    shop: &Shop,
+    given: Option<Share>,
+    control: &Control,
+) -> Result<Option<(Time, usize)>> {
     let share = given.or(Share::new(0.25)).unwrap_or_default();
     match share.value() {
         0.0 => Ok(None),
         1.0 => {
             Err(Error::Usage("--holdout must be below 100%, to leave baskets to choose on".into()))
         }
-        _ if shop.dated => Ok(holdout::cutoff(&shop.baskets, share)),
+        _ if shop.dated => {
+            let moments = Moments::of_baskets(&shop.baskets, control)?;
+            Ok(holdout::cutoff(&moments, share)
+                .map(|time| (time, moments.count_from(time) as usize)))
+        }
         _ if given.is_some() => {
             Err(Error::Input("--holdout needs dates; name them with --time".into()))
         }
@@ -45,14 +53,16 @@ pub(super) struct Holdout<'a> {
 }
 
 impl<'a> Holdout<'a> {
-    pub fn new(shop: &'a Shop, cutoff: Time, whole: &Fitted, control: &Control) -> Result<Self> {
-        let times = shop.baskets.times().unwrap_or_default();
-        let earlier =
-            shop.baskets.filter(|basket| times[basket] != NO_TIME && times[basket] < cutoff);
-        let fitted =
-            whole.for_part(&earlier, earlier.len() as f64 / times.len() as f64, control)?;
-        let later = times.iter().filter(|&&time| time >= cutoff).count();
-        Ok(Self { shop, cutoff, earlier: earlier.len(), later, fitted })
+    pub fn new(
+        shop: &'a Shop,
+        (cutoff, later): (Time, usize),
+        whole: &Fitted,
+        control: &Control,
+    ) -> Result<Self> {
+        let baskets = shop.baskets.before(cutoff, control)?;
+        let [earlier, all] = [&baskets, &shop.baskets].map(|it| it.overall().basket_count());
+        let fitted = whole.for_part(&baskets, earlier as f64 / all as f64, control)?;
+        Ok(Self { shop, cutoff, earlier, later, fitted })
     }
 
     /// Scores `selection`, made with this model, on the later baskets.

@@ -68,7 +68,7 @@ impl Analysis for SelectOptions {
         clash::refuse(&rules, control)?;
         let costs =
             handling_costs(self.limits.handling_cost.as_deref(), shop, &limits.allowed(), control)?;
-        let cutoff = holdout::cutoff(shop, self.holdout)?;
+        let cutoff = holdout::cutoff(shop, self.holdout, control)?;
 
         let fitted = Fitted::new(&self.model, shop, &rules.left_out, costs, control)?;
         let holdout = cutoff.map(|cutoff| Holdout::new(shop, cutoff, &fitted, control));

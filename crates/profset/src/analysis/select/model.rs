@@ -110,7 +110,7 @@ impl Fitted {
             AllocationKind::Sampled => Method::Sampled { seed: options.seed.unwrap_or(0) },
             AllocationKind::WholeBasket => Method::WholeBasket,
         };
-        let given = options.frequency.min_count(baskets.len());
+        let given = options.frequency.min_count(baskets.overall().basket_count());
         let query = Query {
             max_len: options.max_len.map_or(usize::MAX, |len| len as usize),
             min_customers: options.frequency.min_customers(shop)?,
@@ -176,7 +176,9 @@ impl Fitted {
             Method::Sampled { .. } => "sampled",
             Method::WholeBasket => "whole-basket",
         };
-        summary.set("utility", shop.utility.name()).set("baskets", shop.baskets.len());
+        summary
+            .set("utility", shop.utility.name())
+            .set("baskets", shop.baskets.overall().basket_count());
         summary.set("allocation", allocation).set("min_count", self.query.min_count);
         summary.set("sets", sets).set("estimated_baskets", self.estimated);
         summary.set("loss_sets", self.model.values.iter().filter(|&&value| value < 0.0).count());
@@ -214,9 +216,9 @@ impl Fitted {
 /// Rarer sets did worse on later baskets, and so did sound sets alone; docs/selection.md has the
 /// figures. Where baskets are dense, the count rises until the sets are no more work than the lines.
 fn usual_sets(baskets: &Baskets, query: &mut Query, control: &Control) -> Result<Itemsets> {
-    let count = baskets.len() as u32;
+    let count = baskets.overall().basket_count() as u32;
     query.min_count = (count / 1500).max((count / 20).clamp(2, 10));
-    let occurrences = baskets.line_count() as u64 / 3 + 20_000;
+    let occurrences = baskets.overall().line_count() as u64 / 3 + 20_000;
     let all = loop {
         let limit = 4 * occurrences / u64::from(query.min_count) + baskets.item_count() as u64;
         match itemsets::collect(baskets, query, limit, control)? {

@@ -2,9 +2,15 @@
 
 use arrow_array::RecordBatch;
 use arrow_buffer::{ArrowNativeType, OffsetBuffer};
-use profset_core::sequences::{Histories, LastStep, Pattern, Scratch, Search, Timing, Tracer};
+use profset_core::Item;
+use profset_core::sequences::{
+    self, Histories, LastStep, Pattern, Query, Scratch, Search, StepBuyers, Timing, Tracer,
+};
+use profset_core::spread::Needs;
+use serde::{Deserialize, Serialize};
 
 use super::SequenceMeasure;
+use crate::analysis::listing::{List, Listing};
 use crate::analysis::options::RowOptions;
 use crate::analysis::refusal::SizeGuard;
 use crate::read::DAY;
@@ -22,6 +28,8 @@ const BATCH_ITEMS: usize = 16 * BATCH_ROWS;
 pub(super) struct Layout<'a> {
     pub shop: &'a Shop,
     pub histories: &'a Histories,
+    /// The items that the histories leave out.
+    pub without: &'a [Item],
     pub timing: Timing,
     pub customers: usize,
     pub measures: Vec<SequenceMeasure>,
@@ -34,34 +42,66 @@ impl Layout<'_> {
         found: &[(Pattern, u32)],
         control: &Control,
     ) -> Result<Vec<Column>> {
+        let traced = found.iter().filter(|_| self.traces()).map(|it| it.0.clone());
+        let mut steps = match Vec::from_iter(traced) {
+            none if none.is_empty() => Vec::new(),
+            patterns => sequences::last_steps(self.histories, self.timing, patterns, control)?,
+        };
+        steps.resize(found.len(), None);
         with_key_type!(self.shop.catalog, K => {
             let mut builder = Builder::<K>::new(self);
-            for (pattern, count) in found {
-                control.check()?;
-                builder.push(pattern, *count);
-            }
+            found.iter().zip(steps).for_each(|((pattern, count), last)| builder.push(pattern, *count, last));
             builder.take()
         })
     }
 
-    /// Gives every pattern that `search` finds.
+    /// Whether a column tells of the last step.
+    fn traces(&self) -> bool {
+        self.measures.iter().any(|&measure| measure != SequenceMeasure::Length)
+    }
+
+    /// Gives every pattern that meets `query`.
     pub(super) fn stream(
         &self,
-        search: &Search<'_>,
+        query: &Query,
         options: &RowOptions,
         rows: &mut Rows<'_>,
         control: &Control,
     ) -> Result<()> {
-        with_key_type!(self.shop.catalog, K => self.stream_as::<K>(search, options, rows, control))
+        let mut buyers = StepBuyers::default();
+        let Some(site) = self.shop.site() else {
+            return self.stream_here((query, &buyers), options, rows, control);
+        };
+        if self.measures.contains(&SequenceMeasure::Lift) {
+            if sequences::count(self.histories, query, options.row_limit(), control)?.is_none() {
+                return Err(options.too_many_rows());
+            }
+            buyers = StepBuyers::for_query(self.histories, query, control)?;
+        }
+        let (query, without, measures) =
+            (query.clone(), self.without.into(), self.measures.clone());
+        let listed = Listed { query, without, customers: self.customers, measures, buyers };
+        site.list(self.shop, Listing::Sequences(listed), options, rows, control)
+    }
+
+    fn stream_here(
+        &self,
+        wanted: (&Query, &StepBuyers),
+        options: &RowOptions,
+        rows: &mut Rows<'_>,
+        control: &Control,
+    ) -> Result<()> {
+        with_key_type!(self.shop.catalog, K => self.stream_as::<K>(wanted, options, rows, control))
     }
 
     fn stream_as<K: Key>(
         &self,
-        search: &Search<'_>,
+        (query, buyers): (&Query, &StepBuyers),
         options: &RowOptions,
         rows: &mut Rows<'_>,
         control: &Control,
     ) -> Result<()> {
+        let search = Search::new(self.histories, query, control)?;
         let fits = |limit| Ok(search.count(limit, control)?.is_some());
         let guard = SizeGuard::new(COUNTED_FROM, options, control, &fits);
         let take = |builder: &mut Builder<'_, K>| -> Result<RecordBatch> {
@@ -70,18 +110,26 @@ impl Layout<'_> {
         };
         let empty = take(&mut Builder::new(self))?;
         let stream = Stream { empty, best_by: "count", options, parts: search.parts() };
-        let scratch = || (Scratch::default(), Builder::<K>::new(self));
-        rows.stream(stream, scratch, |(scratch, builder), part, emit: &mut EmitBatch<'_>| {
-            let mut sink = |pattern: &Pattern, count| {
-                builder.push(pattern, count);
-                if builder.counts.len() < BATCH_ROWS && builder.patterns.keys.len() < BATCH_ITEMS {
-                    return Ok(());
-                }
+        let tracer = || self.traces().then(|| Tracer::new(self.histories, self.timing));
+        let scratch = || (Scratch::default(), Builder::<K>::new(self), tracer());
+        rows.stream(
+            stream,
+            scratch,
+            |(scratch, builder, tracer), part, emit: &mut EmitBatch<'_>| {
+                let mut sink = |pattern: &Pattern, count| {
+                    let last = tracer.as_mut().and_then(|tracer| tracer.last_step(pattern));
+                    builder.push(pattern, count, last.map(|last| buyers.corrected(pattern, last)));
+                    if builder.counts.len() < BATCH_ROWS
+                        && builder.patterns.keys.len() < BATCH_ITEMS
+                    {
+                        return Ok(());
+                    }
+                    emit(take(builder)?)
+                };
+                search.run(part, scratch, &mut sink, control)?;
                 emit(take(builder)?)
-            };
-            search.run(part, scratch, &mut sink, control)?;
-            emit(take(builder)?)
-        })
+            },
+        )
     }
 }
 
@@ -116,7 +164,6 @@ impl<K: Key> Patterns<K> {
 
 struct Builder<'a, K: Key> {
     layout: &'a Layout<'a>,
-    tracer: Option<Tracer<'a>>,
     patterns: Patterns<K>,
     counts: Vec<u32>,
     /// The items and the last step of each pattern, where there are measures.
@@ -125,10 +172,8 @@ struct Builder<'a, K: Key> {
 
 impl<'a, K: Key> Builder<'a, K> {
     fn new(layout: &'a Layout<'a>) -> Self {
-        let traces = layout.measures.iter().any(|&measure| measure != SequenceMeasure::Length);
         Self {
             layout,
-            tracer: traces.then(|| Tracer::new(layout.histories, layout.timing)),
             patterns: Patterns { keys: Vec::new(), steps: Vec::new(), rows: Vec::new() },
             counts: Vec::new(),
             details: Vec::new(),
@@ -136,11 +181,10 @@ impl<'a, K: Key> Builder<'a, K> {
     }
 
     #[inline]
-    fn push(&mut self, pattern: &Pattern, count: u32) {
+    fn push(&mut self, pattern: &Pattern, count: u32, last_step: Option<LastStep>) {
         self.patterns.push(pattern);
         self.counts.push(count);
         if !self.layout.measures.is_empty() {
-            let last_step = self.tracer.as_mut().and_then(|tracer| tracer.last_step(pattern));
             self.details.push((pattern.items().len() as u32, last_step));
         }
     }
@@ -167,5 +211,43 @@ impl<'a, K: Key> Builder<'a, K> {
         }));
         self.details.clear();
         Ok(all)
+    }
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Listed {
+    query: Query,
+    without: Vec<Item>,
+    customers: usize,
+    measures: Vec<SequenceMeasure>,
+    buyers: StepBuyers,
+}
+
+impl List for Listed {
+    fn needs(&self) -> Needs {
+        Needs::of_histories(self.query.min_count)
+    }
+
+    fn best_by(&self) -> &'static str {
+        "count"
+    }
+
+    fn stream(
+        &self,
+        shop: &Shop,
+        options: &RowOptions,
+        rows: &mut Rows<'_>,
+        control: &Control,
+    ) -> Result<()> {
+        let Self { query, without, customers, measures, buyers } = self;
+        let histories = &Histories::new(&shop.baskets, without, control)?;
+        let (timing, customers, measures) = (query.timing, *customers, measures.clone());
+        let layout = Layout { shop, histories, without, timing, customers, measures };
+        layout.stream_here((query, buyers), options, rows, control)
+    }
+
+    fn count(&self, shop: &Shop, limit: u64, control: &Control) -> Result<Option<u64>> {
+        let histories = Histories::new(&shop.baskets, &self.without, control)?;
+        sequences::count(&histories, &self.query, limit, control)
     }
 }

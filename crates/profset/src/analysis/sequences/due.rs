@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use arrow_array::{ArrayRef, Date32Array, UInt32Array};
 use profset_core::Time;
-use profset_core::sequences::{Due, Pattern, Query, Search, Tracer};
+use profset_core::sequences::{self, Pattern, Query};
 
 use super::batches::Layout;
 use super::lists;
@@ -17,9 +17,6 @@ use crate::{Control, Error, Result, Rows, Summary};
 
 /// The most sequences whose customers are listed.
 const MAX_SEQUENCES: usize = 100_000;
-
-/// The memory that a row needs on its way out.
-const BYTES_A_ROW: u64 = 300;
 
 /// Gives a row for each customer and each sequence whose last step they have yet to take. The
 /// sequences are the sound follow-ups, or with `has_threshold` all that meet `query`.
@@ -39,22 +36,14 @@ pub(super) fn list(
             .collect(),
     };
     found.retain(|(pattern, _)| pattern.starts().len() > 1);
-    let now = histories.times().iter().max().copied().unwrap_or(0);
-    let (mut tracer, mut waiting) = (Tracer::new(histories, timing), Vec::<(Due, u32)>::new());
-    control.begin("finding who is due", found.len() as u64);
-    for (place, (pattern, _)) in (0..).zip(&found) {
-        let room = waiting.capacity();
-        waiting.extend(tracer.due(pattern, now).into_iter().map(|due| (due, place)));
-        if waiting.capacity() > room {
-            control.require_memory(waiting.len() as u64 * BYTES_A_ROW, "listing who is due")?;
-        }
-        control.advance(1)?;
-    }
+    let now = histories.moments(control)?.times().next_back().unwrap_or(0);
+    let patterns = found.iter().map(|(pattern, _)| pattern.clone()).collect();
+    let mut waiting = sequences::who_is_due(histories, timing, (patterns, now), control)?;
+    let ids = shop.customer_ids(waiting.iter_mut().map(|(due, _)| &mut due.customer))?;
     waiting.sort_unstable_by_key(|&(due, place)| (due.due.div_euclid(DAY), due.customer, place));
 
-    let ids = shop.customers.as_ref().ok_or_else(|| Error::internal("no customers"))?;
     let mut all = vec![
-        columns::labels("customer", ids, waiting.iter().map(|(due, _)| Some(due.customer)))?,
+        columns::labels("customer", &ids, waiting.iter().map(|(due, _)| Some(due.customer)))?,
         dates("due", waiting.iter().map(|(due, _)| due.due)),
         dates("since", waiting.iter().map(|(due, _)| due.since)),
     ];
@@ -77,15 +66,16 @@ pub(super) fn list(
 }
 
 fn frequent(layout: &Layout<'_>, query: &Query, control: &Control) -> Result<Vec<(Pattern, u32)>> {
-    let search = Search::new(layout.histories, query, control)?;
-    if search.count(MAX_SEQUENCES as u64, control)?.is_none() {
+    if sequences::count(layout.histories, query, MAX_SEQUENCES as u64, control)?.is_none() {
         return Err(Error::TooLarge(format!(
             "--due takes at most {} sequences; raise the threshold, or leave it out to use the \
              sound follow-ups",
             thousands(MAX_SEQUENCES)
         )));
     }
-    lists::first_found(&search, MAX_SEQUENCES, control)
+    let mut found = sequences::first_found(layout.histories, query, MAX_SEQUENCES, control)?;
+    found.sort_unstable();
+    Ok(found)
 }
 
 /// The day of a time, as `2024-03-31`.

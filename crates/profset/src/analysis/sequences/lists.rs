@@ -3,13 +3,13 @@
 use profset_core::chance::ERROR_RATE;
 use profset_core::itemsets::threshold_for;
 use profset_core::rules::{filled, varied};
-use profset_core::sequences::{self, FollowUp, FollowUps, Pattern, Query, Scratch, Search};
+use profset_core::sequences::{self, FollowUp, FollowUps, Query};
 
 use super::batches::Layout;
 use crate::analysis::options::RowOptions;
 use crate::table::{batch, columns};
 use crate::text::counted;
-use crate::{Control, Error, Result, Rows, Summary};
+use crate::{Control, Result, Rows, Summary};
 
 /// Sequences past the wanted number that are still listed and ranked in full.
 const SURPLUS: u64 = 50_000;
@@ -79,38 +79,23 @@ pub(super) fn commonest(
     if wanted > options.row_limit() {
         return Err(options.too_many_rows());
     }
-    let search = |min_count| Search::new(layout.histories, &query.at(min_count), control);
-    let count = |min_count| search(min_count)?.count(2 * wanted + SURPLUS, control);
-    let highest = layout.histories.item_counts().iter().max().copied().unwrap_or(0);
+    let (histories, cap) = (layout.histories, 2 * wanted + SURPLUS);
+    let count = |min_count| sequences::count(histories, &query.at(min_count), cap, control);
+    let highest = histories.item_counts().iter().max().copied().unwrap_or(0);
     control.begin("choosing a threshold", 0);
     let enough = threshold_for(wanted, query.min_count..=highest, count)?;
     let options = RowOptions { top: Some(wanted as u32), max_rows: Some(u64::MAX), sort: None };
     if !enough.overflows {
-        layout.stream(&search(enough.min_count)?, &options, rows, control)?;
+        layout.stream(&query.at(enough.min_count), &options, rows, control)?;
         return Ok(enough.min_count);
     }
 
     // More sequences tie for the last place than can be ranked, so the first ones found take it.
-    let mut found = first_found(&search(enough.min_count + 1)?, wanted as usize, control)?;
-    let ties = first_found(&search(enough.min_count)?, wanted as usize, control)?;
+    let first =
+        |count| sequences::first_found(histories, &query.at(count), wanted as usize, control);
+    let (mut found, ties) = (first(enough.min_count + 1)?, first(enough.min_count)?);
     found.extend(ties.into_iter().filter(|tie| tie.1 == enough.min_count));
     found.sort_by_key(|(pattern, count)| (!count, pattern.items().len()));
     rows.put(batch(layout.columns(&found, control)?)?, &options)?;
     Ok(enough.min_count)
-}
-
-/// The first `limit` patterns that a search finds, with their counts.
-pub(super) fn first_found(
-    search: &Search<'_>,
-    limit: usize,
-    control: &Control,
-) -> Result<Vec<(Pattern, u32)>> {
-    let (mut found, mut scratch) = (Vec::new(), Scratch::default());
-    let mut sink = |pattern: &Pattern, count| {
-        found.push((pattern.clone(), count));
-        if found.len() < limit { Ok(()) } else { Err(Error::Cancelled) }
-    };
-    let outcome =
-        (0..search.parts()).try_for_each(|part| search.run(part, &mut scratch, &mut sink, control));
-    if found.len() < limit { outcome.map(|()| found) } else { Ok(found) }
 }

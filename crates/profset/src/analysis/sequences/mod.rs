@@ -6,7 +6,7 @@ mod lists;
 mod span;
 
 use clap::ValueEnum;
-use profset_core::sequences::{Histories, Query, Search, Timing};
+use profset_core::sequences::{self, Histories, Query, Timing};
 
 pub(crate) use due::date_text;
 pub use span::Span;
@@ -18,6 +18,7 @@ use super::refusal::with_better_count;
 use crate::text::{counted, thousands};
 use crate::{Analysis, Control, Error, Result, Rows, Shop, Summary};
 use batches::Layout;
+pub(crate) use batches::Listed;
 
 /// Which frequent sequences to keep.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
@@ -29,7 +30,7 @@ pub enum SequenceKind {
 }
 
 /// A further column of `sequences`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum, serde::Serialize, serde::Deserialize)]
 pub enum SequenceMeasure {
     /// The number of items
     Length,
@@ -116,7 +117,8 @@ impl Analysis for SequencesOptions {
             && self.kind.is_none()
             && (shop.dated || self.rows.top.is_none());
         let measures = self.columns(lists_follow_ups || self.due);
-        let layout = Layout { shop, histories: &histories, timing, customers, measures };
+        let layout =
+            Layout { shop, histories: &histories, without: &fees, timing, customers, measures };
 
         let mut summary = self.summary(&layout, &query);
         if !has_threshold {
@@ -128,10 +130,10 @@ impl Analysis for SequencesOptions {
         } else if lists_follow_ups {
             lists::short_list(&layout, &query, &self.rows, rows, &mut summary, control)?;
         } else if has_threshold && (self.rows.top.is_none() || !by_count) {
-            let search = |count| Search::new(&histories, &query.at(count), control);
-            let streamed = layout.stream(&search(query.min_count)?, &self.rows, rows, control);
-            streamed.map_err(|error| {
-                let fits = |count, limit| Ok(search(count)?.count(limit, control)?.is_some());
+            layout.stream(&query, &self.rows, rows, control).map_err(|error| {
+                let fits = |count, limit| {
+                    Ok(sequences::count(&histories, &query.at(count), limit, control)?.is_some())
+                };
                 with_better_count(error, (query.min_count, customers), &self.rows, fits)
             })?;
         } else if by_count {

@@ -4,10 +4,13 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use arrow_array::RecordBatch;
 use profset_core::Item;
-use profset_core::chance::{Chance, Judge};
-use profset_core::utility::{Earner, Found, Miner, Query, Search, Sink};
+use profset_core::chance::{Chance, Judge, Known};
+use profset_core::spread::Needs;
+use profset_core::utility::{self, Earner, Found, Miner, Query, Search, Sink};
+use serde::{Deserialize, Serialize};
 
 use super::UtilityMeasure;
+use crate::analysis::listing::{List, Listing};
 use crate::analysis::options::{RowOptions, need_customers, wanted_measures};
 use crate::analysis::refusal::SizeGuard;
 use crate::table::columns::{self, Key, with_key_type};
@@ -44,9 +47,13 @@ impl<'a> Layout<'a> {
         found: &[Earner],
         options: &RowOptions,
         rows: &mut Rows<'_>,
+        control: &Control,
     ) -> Result<()> {
+        let measured = found.iter().filter(|_| self.measures.contains(&UtilityMeasure::Customers));
+        let known =
+            Known::learn(&self.shop.baskets, measured.map(|set| set.items.clone()), true, control)?;
         with_key_type!(self.shop.catalog, K => {
-            let mut builder = Builder::<K>::new(self);
+            let mut builder = Builder::<K> { judge: self.chance.judge_of(&known), ..Builder::new(self) };
             found.iter().for_each(|set| builder.push(&set.items, set.count, set.utility));
             rows.put(builder.take()?, options)
         })
@@ -60,6 +67,10 @@ impl<'a> Layout<'a> {
         rows: &mut Rows<'_>,
         control: &Control,
     ) -> Result<()> {
+        if let Some(site) = self.shop.site() {
+            let listed = Listed { query: query.clone(), measures: self.measures.clone() };
+            return site.list(self.shop, Listing::Utility(listed), options, rows, control);
+        }
         let search = &Search::new(&self.shop.baskets, query, control)?;
         let fits = |limit| Ok(search.count(limit, u64::MAX, control)?.is_some());
         let guard = &SizeGuard::new(COUNTED_FROM, options, control, &fits);
@@ -153,7 +164,7 @@ impl<'a, K: Key> Builder<'a, K> {
         let mut all = self.items.take("items", catalog)?;
         all.push(columns::amounts("utility", self.utilities.drain(..)));
         all.push(columns::counts("count", self.counts.iter().copied()));
-        let support = |&count: &u32| f64::from(count) / baskets.len() as f64;
+        let support = |&count: &u32| f64::from(count) / baskets.overall().basket_count() as f64;
         all.extend(self.layout.measures.iter().map(|measure| match measure {
             UtilityMeasure::Support => {
                 columns::measures("support", self.counts.iter().map(support))
@@ -163,5 +174,35 @@ impl<'a, K: Key> Builder<'a, K> {
         }));
         self.counts.clear();
         batch(all)
+    }
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Listed {
+    query: Query,
+    measures: Vec<UtilityMeasure>,
+}
+
+impl List for Listed {
+    fn needs(&self) -> Needs {
+        self.query.needs().with(true, self.measures.contains(&UtilityMeasure::Customers))
+    }
+
+    fn best_by(&self) -> &'static str {
+        "utility"
+    }
+
+    fn stream(
+        &self,
+        shop: &Shop,
+        options: &RowOptions,
+        rows: &mut Rows<'_>,
+        control: &Control,
+    ) -> Result<()> {
+        Layout::new(shop, &self.measures, None)?.stream(&self.query, options, rows, control)
+    }
+
+    fn count(&self, shop: &Shop, limit: u64, control: &Control) -> Result<Option<u64>> {
+        utility::count(&shop.baskets, &self.query, (limit, u64::MAX), control)
     }
 }

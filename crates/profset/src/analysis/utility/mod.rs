@@ -6,12 +6,13 @@ mod top;
 
 use profset_core::Item;
 use profset_core::itemsets::{self, Kind};
-use profset_core::utility::{ANY_UTILITY, Query, Search};
+use profset_core::utility::{self, ANY_UTILITY, Query};
 
 use super::options::{Frequency, RowOptions, Shape, fees_apart_from};
 use crate::text::thousands;
 use crate::{Analysis, Control, Money, Result, Rows, Shop, Summary, UtilityKind};
 use batches::Layout;
+pub(crate) use batches::Listed;
 pub use threshold::MinUtility;
 pub(super) use threshold::with_better_threshold;
 
@@ -26,7 +27,9 @@ pub enum UtilityItemsets {
 }
 
 /// A further column of `utility`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, serde::Serialize, serde::Deserialize,
+)]
 pub enum UtilityMeasure {
     /// The share of the baskets that hold the itemset
     Support,
@@ -69,7 +72,7 @@ pub struct UtilityOptions {
 impl Analysis for UtilityOptions {
     fn run(&self, shop: &Shop, rows: &mut Rows<'_>, control: &Control) -> Result<Summary> {
         let min_utility = self.min_utility.map(|least| least.amount(shop));
-        let min_count = self.frequency.min_count(shop.baskets.len());
+        let min_count = self.frequency.min_count(shop.baskets.overall().basket_count());
         let is_short = min_utility.is_none() && min_count.is_none();
         let asks_nothing = is_short && self.rows.top.is_none();
         let mut itemsets =
@@ -86,23 +89,29 @@ impl Analysis for UtilityOptions {
         if is_short {
             top::short_list(&layout, query, &self.rows, rows, &mut summary, control)?;
         } else if self.rows.top.is_some() && by_utility {
-            layout.put(&top::best(shop, &query, &self.rows, control)?, &self.rows, rows)?;
+            layout.put(
+                &top::best(shop, &query, &self.rows, control)?,
+                &self.rows,
+                rows,
+                control,
+            )?;
         } else {
             layout.stream(&query, &self.rows, rows, control).map_err(|error| {
                 with_better_threshold(error, shop, &query, &self.rows, |query, limit| {
-                    let search = Search::new(&shop.baskets, query, control)?;
-                    Ok(search.count(limit, top::quick_steps(shop), control)?.is_some())
+                    let limits = (limit, top::quick_steps(shop));
+                    Ok(utility::count(&shop.baskets, query, limits, control)?.is_some())
                 })
             })?;
         }
         if rows.count() == 0 {
-            let best = shop.baskets.item_utilities().into_iter().max().unwrap_or_default();
+            let best =
+                shop.baskets.overall().item_utilities().into_iter().max().unwrap_or_default();
             summary.note(format!(
                 "No itemset meets the options. The best item has {} of {}, and the commonest a \
                  count of {}.",
                 shop.utility.name(),
                 thousands(best),
-                thousands(shop.baskets.item_counts().iter().max().unwrap_or(&0)),
+                thousands(shop.baskets.overall().highest_count()),
             ));
         }
         Ok(summary)
@@ -122,14 +131,18 @@ pub(super) fn limits(
         max_len,
         min_customers: frequency.min_customers(shop)?,
         containing: shape.required(shop)?,
-        ..itemsets::Query::frequent(frequency.min_count(shop.baskets.len()).unwrap_or(1))
+        ..itemsets::Query::frequent(
+            frequency.min_count(shop.baskets.overall().basket_count()).unwrap_or(1),
+        )
     })
 }
 
 /// The facts that every result by utility starts with.
 pub(super) fn summary(shop: &Shop, min_utility: Option<Money>, min_count: Option<u32>) -> Summary {
     let mut summary = Summary::default();
-    summary.set("baskets", shop.baskets.len()).set("utility", shop.utility.name());
+    summary
+        .set("baskets", shop.baskets.overall().basket_count())
+        .set("utility", shop.utility.name());
     summary.set("min_utility", min_utility.map(Money::to_f64)).set("min_count", min_count);
     if shop.utility == UtilityKind::Units {
         summary.note("The data has no money, so utility is units sold.".to_owned());

@@ -60,7 +60,7 @@ pub(crate) fn with_better_threshold(
     const STEPS: u32 = 1 << 24;
     if query.min_utility == ANY_UTILITY {
         let at = |count| Query::new(ANY_UTILITY, query.itemsets.at(count));
-        let counts = (query.itemsets.min_count, shop.baskets.len());
+        let counts = (query.itemsets.min_count, shop.baskets.overall().basket_count());
         return with_better_count(refusal, counts, options, |count, rows| fits(&at(count), rows));
     }
     if !matches!(refusal, Error::TooLarge(_)) {

@@ -15,7 +15,7 @@ const USUAL_MIN_COUNT: u32 = 3;
 
 /// The work of a search that only tries out a threshold.
 pub(super) fn quick_steps(shop: &Shop) -> u64 {
-    150_000_000 + 100 * shop.baskets.line_count() as u64
+    150_000_000 + 100 * shop.baskets.overall().line_count() as u64
 }
 
 /// Gives the top earners among the products, and says how they were chosen. With `--top` they are
@@ -42,7 +42,7 @@ pub(super) fn short_list(
         query.itemsets.min_count -= 1;
         found = best(layout.shop, &query, options, control)?;
     }
-    layout.put(&found, options, rows)?;
+    layout.put(&found, options, rows, control)?;
 
     let limits = &query.itemsets;
     let max_len = (limits.max_len < usize::MAX).then_some(limits.max_len);

@@ -10,7 +10,7 @@ use super::visits::Register;
 use super::{Job, Parsed, net};
 use crate::read::build::{Inventory, Listing};
 use crate::read::options::word;
-use crate::read::plan::{Fact, Items, Role};
+use crate::read::plan::{Fact, Role};
 use crate::read::values::date::{Numbers, Stamp};
 use crate::read::values::{Cell, Labels, Matching, NO_LABEL, Tuples};
 use crate::read::{DateOrder, Layout, Unit};
@@ -180,16 +180,7 @@ impl Job<'_> {
             let [id, name, category] = [(); 3].map(|()| cells.next().unwrap_or_default());
             Listing { id, name, category, uses: all.uses(number) }
         };
-        let label_type = |column: Option<usize>| {
-            column.map_or(&DataType::Utf8, |it| &self.table.columns[it].label_type)
-        };
-        let ids = match &self.plan.items {
-            Items::Line => self.plan.roles.get(Role::Item),
-            Items::List { column, .. } => Some(*column),
-            Items::Cells { columns } => columns.first().copied(),
-            Items::Flags { .. } | Items::Attributes { .. } => None,
-        };
-        let types = [label_type(ids), label_type(self.plan.roles.get(Role::Category))];
+        let types = self.plan.label_types(self.table);
         let listings = (0..all.len() as u32).map(listing).collect();
         let inventory = Inventory::new(listings, types, self.products, self.options, reading)?;
         numbers.iter_mut().flatten().for_each(|it| *it = inventory.item_of_listing[*it as usize]);

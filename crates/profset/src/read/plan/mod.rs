@@ -204,6 +204,19 @@ impl Plan {
         Ok(if has_revenue { UtilityKind::Revenue } else { UtilityKind::Units })
     }
 
+    /// The types of the items' ids and of their categories.
+    pub fn label_types<'a>(&self, table: &'a Table) -> [&'a arrow_schema::DataType; 2] {
+        let ids = match &self.items {
+            Items::Line => self.roles.get(Role::Item),
+            Items::List { column, .. } => Some(*column),
+            Items::Cells { columns } => columns.first().copied(),
+            Items::Flags { .. } | Items::Attributes { .. } => None,
+        };
+        [ids, self.roles.get(Role::Category)].map(|column| {
+            column.map_or(&arrow_schema::DataType::Utf8, |it| &table.columns[it].label_type)
+        })
+    }
+
     /// The facts that are columns of the table itself.
     pub fn line_facts(&self) -> impl Iterator<Item = usize> + Clone {
         self.facts.iter().filter_map(|fact| match fact {
