@@ -13,7 +13,7 @@ mod table;
 use pyo3::prelude::*;
 
 #[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+static ALLOCATOR: profset_cli::Allocator = profset_cli::Allocator;
 
 /// Runs the command line and returns its exit status.
 #[pyfunction]
