@@ -3,6 +3,7 @@
 use profset_core::{Baskets, Item, Lists};
 use rayon::prelude::*;
 
+use super::order::{Part, Scratch};
 use crate::{Control, Error, Money, Result};
 
 /// Baskets whose items may come in any order, and more than once.
@@ -59,75 +60,69 @@ impl Entries {
         count: usize,
         control: &Control,
     ) -> Result<Baskets> {
-        const BASKETS_A_PART: usize = 4096;
         let number = |&item: &u32| numbers.get(item as usize).copied().unwrap_or(Item::MAX);
         let chained = self.item_of_entry.take().map(|it| it.iter().map(number).collect::<Vec<_>>());
         let numbers = chained.as_deref().unwrap_or(numbers);
-        let (mut items, mut utilities) = (&mut self.items[..], self.utilities.as_deref_mut());
-        let mut parts = Vec::new();
-        for first in (0..self.starts.len() - 1).step_by(BASKETS_A_PART) {
-            let starts = &self.starts[first..self.starts.len().min(first + BASKETS_A_PART + 1)];
-            let len = starts[starts.len() - 1] - starts[0];
-            let utilities = utilities.as_mut().and_then(|rest| rest.split_off_mut(..len));
-            parts.push((starts, items.split_off_mut(..len).unwrap_or_default(), utilities));
-        }
-        let sort = |(starts, items, utilities): (_, &mut [u32], _)| {
-            items.iter_mut().for_each(|item| *item = numbers[*item as usize]);
-            control.check().map(|()| sort_baskets(starts, items, utilities))
-        };
-        if parts.into_par_iter().map(sort).try_reduce(|| false, |a, b| Ok(a | b))? {
-            self.merge_repeats();
+        let is_same = numbers.iter().copied().eq(0..numbers.len() as Item);
+        if self.sort(Some(numbers).filter(|_| !is_same), control)? {
+            control.require_memory(8 * self.items.len() as u64, "forming the baskets")?;
+            self.utilities = Some(vec![Money::ONE; self.items.len()]);
+            self.sort(None, control)?;
         }
         let baskets = Baskets::new(Lists::from_parts(self.starts, self.items), count)?;
         self.utilities.into_iter().try_fold(baskets, Baskets::with_utilities)
     }
 
-    fn merge_repeats(&mut self) {
-        let Self { starts, items, utilities, .. } = self;
-        let utilities = utilities.get_or_insert_with(|| vec![Money::ONE; items.len()]);
-        let (mut kept, mut entry) = (0, 0);
-        for end in &mut starts[1..] {
-            let first = kept;
-            while entry < *end {
-                if kept > first && items[kept - 1] == items[entry] {
-                    utilities[kept - 1] = utilities[kept - 1] + utilities[entry];
-                } else {
-                    (items[kept], utilities[kept]) = (items[entry], utilities[entry]);
-                    kept += 1;
-                }
-                entry += 1;
-            }
-            *end = kept;
+    /// Says whether repeats are left, for want of utilities to add up.
+    fn sort(&mut self, numbers: Option<&[Item]>, control: &Control) -> Result<bool> {
+        /// Few enough to stay in cache.
+        const ENTRIES_A_PART: usize = 8192;
+        let (mut ends, mut first) = (&mut self.starts[1..], 0);
+        let (mut items, mut utilities) = (&mut self.items[..], self.utilities.as_deref_mut());
+        let (mut parts, mut spans) = (Vec::new(), Vec::new());
+        while !ends.is_empty() {
+            let baskets = ends.partition_point(|&end| end <= first + ENTRIES_A_PART).max(1);
+            let len = ends[baskets - 1] - first;
+            parts.push(Part {
+                first,
+                ends: ends.split_off_mut(..baskets).unwrap_or_default(),
+                items: items.split_off_mut(..len).unwrap_or_default(),
+                utilities: utilities.as_mut().and_then(|rest| rest.split_off_mut(..len)),
+            });
+            spans.push((first, baskets));
+            first += len;
         }
-        items.truncate(kept);
-        utilities.truncate(kept);
+        let sort = |scratch: &mut Scratch, part: Part<'_>| {
+            if let Some(numbers) = numbers {
+                part.items.iter_mut().for_each(|item| *item = numbers[*item as usize]);
+            }
+            control.check().map(|()| part.sort(scratch))
+        };
+        let repeats = parts.into_par_iter().map_init(Scratch::default, sort);
+        let repeats = repeats.try_reduce(|| false, |a, b| Ok(a | b))?;
+        self.close_gaps(spans);
+        Ok(repeats)
     }
-}
 
-/// Returns whether a basket holds an item twice.
-fn sort_baskets(starts: &[usize], items: &mut [Item], mut utilities: Option<&mut [Money]>) -> bool {
-    let (mut keys, mut unsorted, mut repeats) = (Vec::new(), Vec::new(), false);
-    for span in starts.windows(2) {
-        let span = span[0] - starts[0]..span[1] - starts[0];
-        let items = &mut items[span.clone()];
-        if items.is_sorted_by(|a, b| a < b) {
-            continue;
-        }
-        if let Some(utilities) = &mut utilities {
-            let utilities = &mut utilities[span];
-            keys.clear();
-            keys.extend(
-                items.iter().zip(0..).map(|(&item, at): (_, u64)| u64::from(item) << 32 | at),
-            );
-            keys.sort_unstable();
-            utilities[..].clone_into(&mut unsorted);
-            for ((item, utility), key) in items.iter_mut().zip(utilities).zip(&keys) {
-                (*item, *utility) = ((key >> 32) as Item, unsorted[*key as u32 as usize]);
+    /// Joins up parts that have shrunk, given each one's first entry and count of baskets.
+    fn close_gaps(&mut self, parts: Vec<(usize, usize)>) {
+        let (mut rest, mut kept) = (&mut self.starts[1..], 0);
+        for (first, baskets) in parts {
+            let ends = rest.split_off_mut(..baskets).unwrap_or_default();
+            let own = first..ends[baskets - 1];
+            if kept < first {
+                self.items.copy_within(own.clone(), kept);
+                self.utilities.iter_mut().for_each(|all| all.copy_within(own.clone(), kept));
+                ends.iter_mut().for_each(|end| *end -= first - kept);
             }
-        } else {
-            items.sort_unstable();
+            kept += own.len();
         }
-        repeats = repeats || items.windows(2).any(|pair| pair[0] == pair[1]);
+        self.items.truncate(kept);
+        self.utilities.iter_mut().for_each(|all| all.truncate(kept));
+        // Few baskets lose much, but those of customers or categories may.
+        if kept < self.items.capacity() / 2 {
+            self.items.shrink_to_fit();
+            self.utilities.iter_mut().for_each(Vec::shrink_to_fit);
+        }
     }
-    repeats
 }

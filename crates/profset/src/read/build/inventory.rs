@@ -13,7 +13,7 @@ use crate::read::ReadOptions;
 use crate::read::joins::{Products, join_key};
 use crate::read::lines::IGNORED;
 use crate::read::plan::Role;
-use crate::read::values::{Cell, Labels, Matching, NO_LABEL};
+use crate::read::values::{Cell, Dictionary, Labels, Matching, NO_LABEL, renumber};
 use crate::shop::{Categories, Reading};
 use crate::table::cell_text;
 use crate::text::{counted, did_you_mean};
@@ -57,14 +57,8 @@ impl Inventory {
             reading.warnings.extend(if reading.part.is_some() { None } else { warning? });
         }
         let matching = Matching::of_items(options.case_sensitive);
-        let labels = |cell: fn(&Listing<'a>) -> Cell<'a>, source| {
-            Labels::of(
-                &listings.iter().map(|it| (cell(it), it.uses)).collect::<Vec<_>>(),
-                source,
-                matching,
-            )
-        };
-        let Labels { labels: ids, places: items, merged } = labels(|it| it.id, types[0]);
+        let ids: Vec<_> = listings.iter().map(|it| (it.id, it.uses)).collect();
+        let Labels { labels: ids, places: items, merged } = Labels::of(&ids, types[0], matching);
         reading.notes.extend(merge_note("item", &merged));
         let has =
             |cell: fn(&Listing<'a>) -> Cell<'a>| listings.iter().any(|it| !cell(it).is_blank());
@@ -86,7 +80,7 @@ impl Inventory {
                 as ArrayRef
         });
         let categories = has_categories.then(|| {
-            let Labels { labels, places, merged } = labels(|it| it.category, types[1]);
+            let Labels { labels, places, merged } = category_labels(&listings, types[1], matching);
             reading.notes.extend(merge_note("category", &merged));
             let category = |own: &[u32]| {
                 commonest(own.iter().map(|&at| (places[at as usize], listed(at).uses)).filter(|it| it.0 != NO_LABEL))
@@ -157,6 +151,19 @@ impl Inventory {
         let recommender = Default::default();
         Ok(Shop { baskets, catalog, customers: None, utility, dated: false, reading, recommender })
     }
+}
+
+/// Categories are far fewer than listings, so only the distinct ones are sorted.
+fn category_labels(listings: &[Listing<'_>], source: &DataType, matching: Matching) -> Labels {
+    let mut distinct = Dictionary::default();
+    let mut places: Vec<_> = listings.iter().map(|it| distinct.number(it.category)).collect();
+    let mut cells: Vec<_> = (0..distinct.len() as u32).map(|it| (distinct.get(it), 0)).collect();
+    for (&place, listing) in places.iter().zip(listings) {
+        cells.get_mut(place as usize).into_iter().for_each(|cell| cell.1 += listing.uses);
+    }
+    let labels = Labels::of(&cells, source, matching);
+    renumber(&mut places, &labels.places);
+    Labels { places, ..labels }
 }
 
 /// The labels that are kept, and the new number of each that is.

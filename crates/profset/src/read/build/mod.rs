@@ -3,6 +3,7 @@
 mod entries;
 mod fees;
 mod inventory;
+mod order;
 
 pub(crate) use entries::{Entries, require_summable};
 pub(crate) use inventory::{Inventory, Listing, followed_by, kept_labels};

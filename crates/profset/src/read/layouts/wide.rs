@@ -10,14 +10,17 @@ pub(crate) fn each_item(
     block: &Block<'_>,
     table: &Table,
     plan: &Plan,
-    mut take: impl FnMut(usize, Cell<'_>, f64) -> Result<()>,
+    mut take: impl FnMut(usize, Cell<'_>, f64),
 ) -> Result<()> {
     // "None" and "-" may be products, but these are what programs pad with.
     let is_padding = |cell: Cell<'_>| {
         matches!(cell, Cell::Blank | Cell::Text(b"nan" | b"NaN" | b"NA" | b"NULL" | b"<NA>"))
     };
-    let mut take_cell =
-        |row, cell: Cell<'_>| if is_padding(cell) { Ok(()) } else { take(row, cell, 1.0) };
+    let mut take_cell = |row, cell: Cell<'_>| {
+        if !is_padding(cell) {
+            take(row, cell, 1.0)
+        }
+    };
     match &plan.items {
         Items::Line => {}
         Items::Cells { columns } => {
@@ -25,7 +28,7 @@ pub(crate) fn each_item(
                 let (width, named) = (block.width(row), table.columns.len());
                 let own = columns.iter().copied().take_while(|&it| it < width || table.is_named());
                 for column in own.chain(named..width) {
-                    take_cell(row, block.column(column).get(row))?;
+                    take_cell(row, block.column(column).get(row));
                 }
             }
         }
@@ -33,12 +36,12 @@ pub(crate) fn each_item(
             let cells = block.column(column);
             for row in 0..block.len() {
                 if let Column::Typed(typed) = cells {
-                    typed.list(row).try_for_each(|cell| take_cell(row, cell))?;
+                    typed.list(row).for_each(|cell| take_cell(row, cell));
                 }
                 match cells.get(row) {
                     cell @ Cell::Text(_) => list::items(&cell.text(), separator)
-                        .try_for_each(|item| take_cell(row, Cell::of_text(item.as_bytes())))?,
-                    cell => take_cell(row, cell)?,
+                        .for_each(|item| take_cell(row, Cell::of_text(item.as_bytes()))),
+                    cell => take_cell(row, cell),
                 }
             }
         }
@@ -50,7 +53,10 @@ pub(crate) fn each_item(
                 block.column(column).each_set(block.len(), |row, cell| {
                     match flag(cell, plan.mark) {
                         Some(0.0) => Ok(()),
-                        Some(count) => take(row, item, count),
+                        Some(count) => {
+                            take(row, item, count);
+                            Ok(())
+                        }
                         None => {
                             let problem = format!(
                                 "{} is no flag or count; correct it, or use --ignore-column",
@@ -76,7 +82,7 @@ pub(crate) fn each_item(
                         Some(value) => item += &bins::label(edges, value),
                         None => item += &cell.text(),
                     }
-                    take(row, Cell::Text(item.as_bytes()), 1.0)?;
+                    take(row, Cell::Text(item.as_bytes()), 1.0);
                 }
             }
         }

@@ -1,27 +1,28 @@
 //! From parsed lines to a shop.
 
 use arrow_schema::DataType;
-use profset_core::{NO_TIME, NOBODY};
-use rayon::prelude::*;
+use profset_core::{NO_TIME, Time};
 
-use super::group::{self, LEFT_OUT};
+use super::group::LEFT_OUT;
+use super::listings::Listings;
+use super::register::{Basket, Register};
 use super::select::{self, FactValues};
-use super::visits::Register;
+use super::store::{Lines, Store};
 use super::{Job, Parsed, net};
-use crate::read::build::{Inventory, Listing};
+use crate::read::build::Inventory;
 use crate::read::options::word;
 use crate::read::plan::{Fact, Role};
 use crate::read::values::date::{Numbers, Stamp};
-use crate::read::values::{Cell, Labels, Matching, NO_LABEL, Tuples};
+use crate::read::values::{BLANK, Cell, Dictionary, Labels, Matching, NO_LABEL, renumber};
 use crate::read::{DateOrder, Layout, Unit};
 use crate::shop::{Reading, Reason};
 use crate::text::{counted, thousands};
-use crate::{Error, Result, Shop};
+use crate::{Error, Money, Result, Shop};
 
 impl Job<'_> {
     pub(super) fn assemble(self, parsed: Parsed) -> Result<(Shop, Vec<FactValues>)> {
         let Self { table, plan, options, control, .. } = self;
-        let Parsed { mut blocks, mut register, items, tally } = parsed;
+        let Parsed { blocks, mut register, listings, tally } = parsed;
         let layout = plan.items.layout();
         let mut reading = Reading::new(layout, tally.rows, tally.utility, tally.aside);
         match self.is_part {
@@ -34,19 +35,14 @@ impl Job<'_> {
             order.map(|order| format!("Dates are read {}.", word(order).replace('-', " "))),
         );
         reading.date_order = order;
-        let resolve = |stamp: Stamp| stamp.resolve(order.unwrap_or(DateOrder::DayFirst));
-        let times: Vec<_> = std::mem::take(&mut register.stamps)
-            .into_iter()
-            .map(|it| resolve(it).unwrap_or(NO_TIME))
-            .collect();
         let mut facts = self.facts(&mut register, &mut reading)?;
 
-        let (inventory, customers) = rayon::join(
-            || self.inventory(items, &mut blocks, &mut reading),
-            || self.customer_labels(&mut register),
+        let (inventory, (customers, customer_of_basket, times)) = rayon::join(
+            || self.inventory(listings, blocks, &mut reading),
+            || self.customers_and_times(register, order.unwrap_or(DateOrder::DayFirst)),
         );
-        let (inventory, customer_of_basket) = (inventory?, register.customer_of_basket);
-        net::net(&mut blocks, &customer_of_basket, &times, &mut reading.aside, control)?;
+        let (inventory, mut store) = inventory?;
+        net::net(&mut store, &customer_of_basket, &times, &mut reading.aside, control)?;
 
         let further = facts.split_off(options.virtual_columns.len() + options.conditions.len());
         let conditions = facts.split_off(options.virtual_columns.len());
@@ -64,18 +60,19 @@ impl Job<'_> {
             options,
             &mut reading,
         )?;
-        let sums = group::sums(&blocks, &exclusions, inventory.len(), &mut reading.aside, control)?;
+        store.set_aside(&exclusions, &mut reading.aside, control)?;
+        let lens = store.close(times.len());
         if layout != Layout::Lines {
             reading.aside.recount_as_baskets(&exclusions);
         }
 
         // Each basket of the shop is a basket that is kept, or all those of a customer.
         let stays = |basket: usize| {
-            exclusions[basket].is_none()
-                && (sums.lines_of_basket[basket] > 0 || layout != Layout::Lines)
+            exclusions[basket].is_none() && (lens[basket] > 0 || layout != Layout::Lines)
         };
         let mut place_of_customer = vec![LEFT_OUT; customers.as_ref().map_or(0, |it| it.len())];
-        let (mut places, mut firsts) = (vec![LEFT_OUT; times.len()], Vec::new());
+        let (mut places, mut firsts) =
+            (vec![LEFT_OUT; times.len()], Vec::with_capacity(times.len()));
         for basket in (0..times.len()).filter(|&basket| stays(basket)) {
             let own = place_of_customer.get_mut(customer_of_basket[basket] as usize);
             places[basket] =
@@ -95,11 +92,17 @@ impl Job<'_> {
         let (facts, further): (Vec<_>, Vec<_>) =
             (facts.into_iter().map(placed).collect(), further.into_iter().map(placed).collect());
         let (virtual_labels, extras) = self.virtual_items(&facts, inventory.len());
-        let entries =
-            group::deal(blocks, sums.lines_of_basket, (&places, firsts.len()), &extras, control)?;
+        let (count, mut customer_of_basket, mut times) = (firsts.len(), customer_of_basket, times);
+        // No basket comes before its place, so none is written over too soon.
+        for (place, first) in firsts.into_iter().map(|first| first as usize).enumerate() {
+            (customer_of_basket[place], times[place]) = (customer_of_basket[first], times[first]);
+        }
+        customer_of_basket.truncate(count);
+        times.truncate(if by_customer { 0 } else { count });
+        let (entries, quantities) = store.deal(lens, (places, count), &extras, control)?;
         let mut shop = inventory.into_shop(
             entries,
-            sums.quantity_of_item,
+            quantities,
             virtual_labels,
             reading,
             plan.utility,
@@ -110,18 +113,14 @@ impl Job<'_> {
             let is_kept: Vec<_> =
                 place_of_customer.iter().map(|&place| place != LEFT_OUT).collect();
             let (labels, numbers) = crate::read::build::kept_labels(&labels, &is_kept)?;
-            let number = |&basket: &u32| {
-                numbers.get(customer_of_basket[basket as usize] as usize).map_or(NOBODY, |&it| it)
-            };
+            renumber(&mut customer_of_basket, &numbers);
             if !labels.is_empty() {
-                shop.baskets =
-                    shop.baskets.with_customers(firsts.iter().map(number).collect(), labels.len());
+                shop.baskets = shop.baskets.with_customers(customer_of_basket, labels.len());
                 shop.customers = Some(labels);
             }
         }
-        if !by_customer && firsts.iter().any(|&basket| times[basket as usize] != NO_TIME) {
-            shop.baskets =
-                shop.baskets.with_times(firsts.iter().map(|&it| times[it as usize]).collect());
+        if times.iter().any(|&time| time != NO_TIME) {
+            shop.baskets = shop.baskets.with_times(times);
             shop.dated = plan.time_numbers == Numbers::Dates;
         }
         if layout == Layout::Attributes {
@@ -163,44 +162,59 @@ impl Job<'_> {
         Ok(())
     }
 
-    /// Numbers the items by their labels, in the lines too.
+    /// Numbers the items by their labels.
     fn inventory(
         self,
-        threads: Vec<Tuples>,
-        blocks: &mut [super::Lines],
+        threads: Vec<Listings>,
+        blocks: Vec<Lines>,
         reading: &mut Reading,
-    ) -> Result<Inventory> {
+    ) -> Result<(Inventory, Store)> {
         let mut threads = threads.into_iter();
         let mut all = threads.next().unwrap_or_default();
-        let own: Vec<_> = (0..all.len() as u32).collect();
-        let mut numbers: Vec<_> =
-            [own].into_iter().chain(threads.map(|more| all.absorb(&more))).collect();
-        let listing = |number: u32| {
-            let mut cells = all.get(number);
-            let [id, name, category] = [(); 3].map(|()| cells.next().unwrap_or_default());
-            Listing { id, name, category, uses: all.uses(number) }
-        };
+        let mut items: Vec<_> = threads.map(|more| all.absorb(more)).collect();
         let types = self.plan.label_types(self.table);
-        let listings = (0..all.len() as u32).map(listing).collect();
+        let mut listings = Vec::with_capacity(all.len());
+        listings.extend(all.used().map(|listing| all.get(listing)));
         let inventory = Inventory::new(listings, types, self.products, self.options, reading)?;
-        numbers.iter_mut().flatten().for_each(|it| *it = inventory.item_of_listing[*it as usize]);
-        blocks.par_iter_mut().for_each(|lines| {
-            let (numbers, credits) =
-                (&numbers[lines.thread], lines.credits.iter_mut().map(|it| &mut it.item));
-            lines.items.iter_mut().chain(credits).for_each(|item| *item = numbers[*item as usize]);
-        });
-        Ok(inventory)
+        let (mut own, mut quantities) =
+            (vec![BLANK; all.len()], vec![Money::ZERO; inventory.len()]);
+        for (listing, &item) in all.used().zip(&inventory.item_of_listing) {
+            own[listing] = item;
+            quantities
+                .get_mut(item as usize)
+                .into_iter()
+                .for_each(|sum| *sum += all.quantity(listing));
+        }
+        items.iter_mut().for_each(|items| renumber(items, &own));
+        items.insert(0, own);
+        Ok((inventory, Store { blocks, items, quantities }))
     }
 
-    /// Numbers the customers by their labels, in the register too.
-    fn customer_labels(self, register: &mut Register) -> Option<arrow_array::ArrayRef> {
-        let column = &self.table.columns[self.plan.roles.get(Role::Customer)?];
-        let all = std::mem::take(&mut register.customers);
-        let cells: Vec<_> = (0..all.len() as u32).map(|it| (all.first(it), 1)).collect();
-        let Labels { labels, places, .. } = Labels::of(&cells, &column.label_type, Matching::Exact);
-        let known = register.customer_of_basket.iter_mut().filter(|it| **it != NOBODY);
-        known.for_each(|customer| *customer = places[*customer as usize]);
-        Some(labels)
+    /// The customers' labels, and each basket's customer and time.
+    fn customers_and_times(
+        self,
+        register: Register,
+        order: DateOrder,
+    ) -> (Option<arrow_array::ArrayRef>, Vec<u32>, Vec<Time>) {
+        let Register { customers: all, baskets, .. } = register;
+        let mut customers: Vec<_> = baskets.iter().map(|basket| basket.customer).collect();
+        let mut last = (Stamp::MISSING, NO_TIME);
+        let time = |&Basket { stamp, .. }: &Basket| {
+            if stamp != last.0 {
+                last = (stamp, stamp.resolve(order).unwrap_or(NO_TIME));
+            }
+            last.1
+        };
+        let times = baskets.iter().map(time).collect();
+        drop(baskets);
+        let labels = self.plan.roles.get(Role::Customer).map(|column| {
+            let cells: Vec<_> = (0..all.len() as u32).map(|it| (all.get(it), 1)).collect();
+            let labels =
+                Labels::of(&cells, &self.table.columns[column].label_type, Matching::Exact);
+            renumber(&mut customers, &labels.places);
+            labels.labels
+        });
+        (labels, customers, times)
     }
 
     fn facts(self, register: &mut Register, reading: &mut Reading) -> Result<Vec<FactValues>> {
@@ -212,12 +226,12 @@ impl Job<'_> {
                 return Ok(FactValues { name, values, pairs });
             };
             let (lookup, mut values) =
-                (joined.lookup(&[Some(column)], self.control)?, Tuples::default());
+                (joined.lookup(&[Some(column)], self.control)?, Dictionary::default());
             let value =
-                |customer| Some(lookup.value(lookup.row(register.customers.first(customer)), 0));
+                |customer| Some(lookup.value(lookup.row(register.customers.get(customer)), 0));
             let of_customer: Vec<_> = (0..register.customers.len() as u32)
                 .map(|customer| {
-                    value(customer).filter(|it| !it.is_blank()).map(|it| values.count([it]))
+                    value(customer).filter(|it| !it.is_blank()).map(|it| values.number(it))
                 })
                 .collect();
             if values.len() == 0 {
@@ -225,13 +239,16 @@ impl Job<'_> {
                 let advice = format!("; its column {key} must hold the ids of --customer");
                 reading.lacks(format!("{file} gives no customer a {name}"), advice)?;
             }
-            let pair = |(basket, &customer): (u32, &u32)| {
+            let pair = |(basket, customer): (u32, u32)| {
                 Some((basket, (*of_customer.get(customer as usize)?)?))
             };
             Ok(FactValues {
                 name,
                 values,
-                pairs: (0..).zip(&register.customer_of_basket).filter_map(pair).collect(),
+                pairs: (0..)
+                    .zip(register.baskets.iter().map(|it| it.customer))
+                    .filter_map(pair)
+                    .collect(),
             })
         };
         self.plan.facts.iter().map(values).collect()
@@ -243,18 +260,18 @@ impl Job<'_> {
         facts: &[FactValues],
         first: usize,
     ) -> (arrow_array::ArrayRef, Vec<(u32, u32)>) {
-        let (mut texts, mut pairs) = (Tuples::default(), Vec::new());
+        let (mut texts, mut pairs) = (Dictionary::default(), Vec::new());
         for fact in facts {
             let mut numbers = vec![NO_LABEL; fact.values.len()];
             for &(basket, value) in &fact.pairs {
                 if numbers[value as usize] == NO_LABEL {
-                    let text = format!("{}={}", fact.name, fact.values.first(value).text());
-                    numbers[value as usize] = texts.number([Cell::Text(text.as_bytes())]);
+                    let text = format!("{}={}", fact.name, fact.values.get(value).text());
+                    numbers[value as usize] = texts.number(Cell::Text(text.as_bytes()));
                 }
                 pairs.push((basket, numbers[value as usize]));
             }
         }
-        let mut cells: Vec<_> = (0..texts.len() as u32).map(|it| (texts.first(it), 0)).collect();
+        let mut cells: Vec<_> = (0..texts.len() as u32).map(|it| (texts.get(it), 0)).collect();
         pairs.iter().for_each(|pair| cells[pair.1 as usize].1 += 1);
         let labels =
             Labels::of(&cells, &DataType::Utf8, Matching::of_items(self.options.case_sensitive));

@@ -1,11 +1,16 @@
 //! From a table and its plan to a shop: parse, register the baskets, net, select and group.
 
+mod amounts;
 mod assemble;
 mod group;
+mod listings;
 mod net;
 mod parse;
+mod register;
 mod select;
 mod store;
+mod times;
+mod valuing;
 mod visits;
 
 pub(crate) use select::{FactValues, moment};
@@ -16,11 +21,11 @@ use super::build::require_summable;
 use super::joins::{Joined, Products};
 use super::plan::Plan;
 use super::source::Table;
-use super::values::Tuples;
 use crate::{Control, Result, Shop};
+use listings::Listings;
 use parse::{Parser, Piece, Tally};
+use register::Register;
 use store::Lines;
-use visits::Register;
 
 /// All that reading a table takes.
 #[derive(Clone, Copy)]
@@ -39,8 +44,8 @@ pub(crate) struct Job<'a> {
 struct Parsed {
     blocks: Vec<Lines>,
     register: Register,
-    /// Each thread's items.
-    items: Vec<Tuples>,
+    /// Those of each thread.
+    listings: Vec<Listings>,
     tally: Tally,
 }
 
@@ -53,7 +58,7 @@ impl Job<'_> {
     fn parse(self) -> Result<Parsed> {
         /// How often, in lines, to ask whether there is memory for as many again.
         const STRIDE: usize = 2 << 20;
-        let Self { table, plan, products, options, control, .. } = self;
+        let Self { table, plan, control, .. } = self;
         let (mut blocks, mut register, mut tally) =
             (Vec::new(), Register::default(), Tally::default());
         let mut line_count = 0;
@@ -66,22 +71,22 @@ impl Job<'_> {
             tally.rows += more.rows;
             tally.utility += more.utility;
             tally.aside.absorb(&more.aside);
-            if (line_count + lines.items.len()) / STRIDE > line_count / STRIDE {
+            if (line_count + lines.listings.len()) / STRIDE > line_count / STRIDE {
                 control.require_memory(
-                    (STRIDE * 64 + register.len() * 24) as u64,
+                    (STRIDE * 64 + register.baskets.len() * 24) as u64,
                     "reading the input",
                 )?;
             }
-            line_count += lines.items.len();
+            line_count += lines.listings.len();
             blocks.push(lines);
             Ok(())
         };
-        let parser = |thread| Parser::new(table, plan, products, options.returns, thread);
+        let parser = |thread| Parser::new(self, thread);
         let parsers = table.scan(&plan.columns(), control, parser, Parser::parse, gather)?;
         Ok(Parsed {
             blocks,
             register,
-            items: parsers.into_iter().map(|it| it.items).collect(),
+            listings: parsers.into_iter().map(|it| it.listings).collect(),
             tally,
         })
     }

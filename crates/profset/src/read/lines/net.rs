@@ -1,16 +1,18 @@
 //! Returns and discounts set against the purchases that they undo. It needs all lines of a
 //! customer, and no others.
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 use profset_core::{Customer, NO_TIME, NOBODY, Time};
 use rayon::prelude::*;
 
-use super::store::{CANCELLED, IGNORED, Lines};
+use super::store::{Credit, IGNORED, Lines, Store};
 use crate::shop::{Ledger, Reason};
 use crate::{Control, Money, Result};
 
 /// A credit, or a purchase that one may undo.
 struct Event {
+    /// A number for its item and its customer, or its basket if that has none.
+    group: u32,
     block: u32,
     /// Odd for a purchase, whose line is half of it; a credit lies between its neighbours.
     place: u32,
@@ -49,58 +51,59 @@ fn share(amount: Money, part: i64, whole: i64) -> Money {
 
 /// Lowers or cancels purchases, and enters in `aside` all that leaves the analysis.
 pub(crate) fn net(
-    blocks: &mut [Lines],
+    store: &mut Store,
     customers: &[Customer],
     times: &[Time],
     aside: &mut Ledger,
     control: &Control,
 ) -> Result<()> {
-    let mut events = events(blocks, customers, aside, control)?;
-    events.par_sort_unstable_by_key(|it| (it.basket, it.item, it.block, it.place));
-    for group in events.chunk_by_mut(|a, b| (a.basket, a.item) == (b.basket, b.item)) {
-        control.check()?;
-        group.sort_by_key(|event| !event.is_purchase());
-        discount(group, aside);
-        cancel(group, aside);
-    }
-    let customer = |event: &Event| customers[event.basket as usize];
-    // Without a time, the order of the input tells what came earlier.
-    let time = |event: &Event| Some(times[event.basket as usize]).filter(|&time| time != NO_TIME);
-    events.par_sort_by_key(|it| {
-        (
-            customer(it),
-            it.item,
-            time(it),
-            time(it).is_some() && !it.is_purchase(),
-            it.block,
-            it.place,
-        )
-    });
-    for group in events.chunk_by_mut(|a, b| (customer(a), a.item) == (customer(b), b.item)) {
-        control.check()?;
-        if customer(&group[0]) != NOBODY {
-            cancel(group, aside);
+    let mut events = events(store, customers, aside, control)?;
+    events.par_sort_by_key(|event| event.group);
+    let settle = |mut aside: Ledger, group: &mut [Event]| {
+        group.sort_by_key(|it| (it.basket, !it.is_purchase(), it.block, it.place));
+        for basket in group.chunk_by_mut(|a, b| a.basket == b.basket) {
+            discount(basket, &mut aside);
+            cancel(basket, &mut aside);
         }
-    }
+        if customers[group[0].basket as usize] != NOBODY {
+            // Without a time, the order of the input tells what came earlier.
+            group.sort_by_key(|it| {
+                let time = times[it.basket as usize];
+                (time, time != NO_TIME && !it.is_purchase(), it.block, it.place)
+            });
+            cancel(group, &mut aside);
+        }
+        control.check().map(|()| aside)
+    };
+    let groups = events.par_chunk_by_mut(|a, b| a.group == b.group);
+    let ledgers: Vec<_> = groups.try_fold(Ledger::default, settle).collect::<Result<_>>()?;
+    ledgers.iter().for_each(|more| aside.absorb(more));
+    let mut gone = vec![Vec::new(); store.blocks.len()];
     for event in events {
         if event.is_open_return() {
             aside.add(Reason::LoneReturn, u64::from(!event.is_touched), event.utility);
         } else if event.is_purchase() && event.is_touched {
-            let (lines, line) = (&mut blocks[event.block as usize], event.place as usize / 2);
-            lines.quantities.set(line, event.quantity, lines.items.len());
-            lines.utilities.set(line, event.utility, lines.items.len());
+            let (lines, line) = (&mut store.blocks[event.block as usize], event.place as usize / 2);
+            store.quantities[event.item as usize] += event.quantity - lines.quantities.get(line);
             if event.quantity == Money::ZERO {
-                lines.items[line] = CANCELLED;
+                gone[event.block as usize].push(line as u32);
                 aside.add(Reason::Returned, 1, Money::ZERO);
+            } else {
+                lines.quantities.set(line, event.quantity, lines.listings.len());
+                lines.utilities.set(line, event.utility, lines.listings.len());
             }
         }
     }
+    store.blocks.par_iter_mut().zip(gone).for_each(|(lines, mut gone)| {
+        gone.sort_unstable();
+        lines.remove(&gone);
+    });
     Ok(())
 }
 
 /// The credits, and the purchases that share an item and a basket or customer with one.
 fn events(
-    blocks: &mut [Lines],
+    store: &mut Store,
     customers: &[Customer],
     aside: &mut Ledger,
     control: &Control,
@@ -113,19 +116,20 @@ fn events(
         NOBODY => (false, basket),
         customer => (true, customer),
     };
-    let (mut events, mut wanted) = (Vec::new(), HashSet::default());
-    let mut has_credit = vec![false; customers.len()];
-    for (block, lines) in (0..).zip(blocks.iter_mut()) {
+    let (mut events, mut wanted) = (Vec::new(), HashMap::default());
+    for (block, lines) in (0..).zip(&mut store.blocks) {
         for credit in std::mem::take(&mut lines.credits) {
-            let super::store::Credit { place, basket, item, quantity, utility, revenue } = credit;
+            let Credit { place, basket, listing, quantity, utility, revenue } = credit;
+            let item = store.items[lines.thread][listing as usize];
             if item == IGNORED {
                 aside.add(Reason::IgnoredItem, 1, utility);
                 continue;
             }
-            wanted.insert((owner(basket), item));
-            has_credit[basket as usize] = true;
+            let next = wanted.len() as u32;
+            let group = *wanted.entry((owner(basket), item)).or_insert(next);
             let (place, unit_price) = (2 * place, unit_price(revenue, quantity));
             events.push(Event {
+                group,
                 block,
                 place,
                 basket,
@@ -140,23 +144,56 @@ fn events(
     if events.is_empty() {
         return Ok(events);
     }
-    let owners: HashSet<_> = wanted.iter().map(|&(owner, _)| owner).collect();
-    (0..).zip(&mut has_credit).for_each(|(basket, has)| *has = owners.contains(&owner(basket)));
-    let purchases = blocks.par_iter().enumerate().flat_map_iter(|(block, lines)| {
-        let all =
-            lines.baskets.iter().zip(&lines.items).enumerate().filter(|_| control.check().is_ok());
-        let all = all.filter(|&(_, (&basket, &item))| {
-            has_credit[basket as usize] && wanted.contains(&(owner(basket), item))
-        });
-        all.map(move |(line, (&basket, &item))| {
-            let (quantity, utility) = (lines.quantities.get(line), lines.utilities.get(line));
-            let unit_price =
-                unit_price(lines.revenues.as_ref().map_or(utility, |it| it.get(line)), quantity);
-            let (block, place) = (block as u32, 2 * line as u32 + 1);
-            Event { block, place, basket, item, quantity, utility, unit_price, is_touched: false }
-        })
-    });
-    events.par_extend(purchases);
+    // A bit for each item that an owner has a credit for spares most lines the search.
+    let bit = |item: u32| 1u32 << (item % 32);
+    let most =
+        wanted.keys().filter_map(|&((is_customer, owner), _)| is_customer.then_some(owner)).max();
+    let mut of_customer = vec![0; most.map_or(0, |most| most as usize + 1)];
+    let mut bits = vec![0; customers.len()];
+    for &((is_customer, owner), item) in wanted.keys() {
+        (if is_customer { &mut of_customer } else { &mut bits })[owner as usize] |= bit(item);
+    }
+    for (bits, &customer) in bits.iter_mut().zip(customers) {
+        *bits |= of_customer.get(customer as usize).copied().unwrap_or(0);
+    }
+    let purchases = |(block, lines): (usize, &Lines)| {
+        let (items, mut events) = (&store.items[lines.thread], Vec::new());
+        let bits = |basket: u32| bits.get(basket as usize).copied().unwrap_or(0);
+        for (basket, run) in lines.runs_where(|basket| bits(basket) != 0) {
+            let bits = bits(basket);
+            for line in run {
+                let item = items[lines.listings[line] as usize];
+                let group = (bits & bit(item) != 0).then(|| wanted.get(&(owner(basket), item)));
+                let Some(Some(&group)) = group else { continue };
+                let (quantity, utility) = (lines.quantities.get(line), lines.utilities.get(line));
+                let unit_price = unit_price(
+                    lines.revenues.as_ref().map_or(utility, |it| it.get(line)),
+                    quantity,
+                );
+                let (block, place) = (block as u32, 2 * line as u32 + 1);
+                events.push(Event {
+                    group,
+                    block,
+                    place,
+                    basket,
+                    item,
+                    quantity,
+                    utility,
+                    unit_price,
+                    is_touched: false,
+                });
+            }
+        }
+        events
+    };
+    events.par_extend(
+        store
+            .blocks
+            .par_iter()
+            .enumerate()
+            .filter(|_| control.check().is_ok())
+            .flat_map_iter(purchases),
+    );
     control.check().map(|()| events)
 }
 
@@ -181,7 +218,7 @@ fn discount(group: &mut [Event], aside: &mut Ledger) {
 
 /// Sets each return against the purchases before it: those at its price first, latest first.
 fn cancel(group: &mut [Event], aside: &mut Ledger) {
-    if !group.iter().any(Event::is_open_return) {
+    if !group.iter().any(Event::is_open_return) || !group.iter().any(Event::is_purchase) {
         return;
     }
     let (mut all, mut by_price) = (Vec::new(), HashMap::<i64, Vec<usize>>::default());

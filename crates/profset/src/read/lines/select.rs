@@ -4,7 +4,7 @@ use profset_core::{NO_TIME, NOBODY, Time};
 
 use crate::read::joins::join_key;
 use crate::read::values::date::{self, DAY, Numbers};
-use crate::read::values::{Cell, Matching, Tuples};
+use crate::read::values::{Cell, Dictionary, Matching};
 use crate::read::{DateOrder, ReadOptions, Unit};
 use crate::shop::{Reading, Reason};
 use crate::text::did_you_mean;
@@ -13,16 +13,17 @@ use crate::{Error, Result};
 /// The values of one column, and the baskets that have each.
 pub(crate) struct FactValues {
     pub name: String,
-    pub values: Tuples,
+    pub values: Dictionary,
     pub pairs: Vec<(u32, u32)>,
 }
 
 impl FactValues {
     /// Each value with how often it occurs.
     pub fn cells(&self) -> Vec<(Cell<'_>, u64)> {
-        (0..self.values.len() as u32)
-            .map(|it| (self.values.first(it), self.values.uses(it)))
-            .collect()
+        let mut cells: Vec<_> =
+            (0..self.values.len() as u32).map(|it| (self.values.get(it), 0)).collect();
+        self.pairs.iter().for_each(|&(_, value)| cells[value as usize].1 += 1);
+        cells
     }
 }
 

@@ -1,25 +1,38 @@
 //! Parsed lines, kept narrow: they are most of the memory that reading takes.
 
-use crate::Money;
+use std::ops::Range;
 
-/// The item of a line that has been cancelled.
-pub(crate) const CANCELLED: u32 = u32::MAX;
+use super::amounts::Amounts;
+use crate::Money;
+use crate::read::values::bits::places_where;
+
 /// The item of a line that `--ignore` leaves out.
 pub(crate) const IGNORED: u32 = u32::MAX - 1;
 
-/// The purchases of one block.
+/// The purchases of all blocks.
+pub(crate) struct Store {
+    pub blocks: Vec<Lines>,
+    /// For each thread, the item of each of its listings.
+    pub items: Vec<Vec<u32>>,
+    /// The units of each item that the lines hold.
+    pub quantities: Vec<Money>,
+}
+
+/// The purchases of one block, in runs that each belong to one basket.
 #[derive(Default)]
 pub(crate) struct Lines {
+    /// Each run's basket, and its count of lines.
     pub baskets: Vec<u32>,
-    pub items: Vec<u32>,
+    pub lens: Vec<u8>,
+    /// Each line's listing, as the thread that parsed it numbers them.
+    pub listings: Vec<u32>,
+    pub thread: usize,
     pub quantities: Amounts,
     pub utilities: Amounts,
     /// Only where it differs from the utility and returns need it.
     pub revenues: Option<Amounts>,
     /// The block's returns and discounts.
     pub credits: Vec<Credit>,
-    /// The thread that parsed them, whose numbers the items have at first.
-    pub thread: usize,
 }
 
 /// A return or a discount.
@@ -28,58 +41,62 @@ pub(crate) struct Credit {
     /// How many purchases of its block come before it.
     pub place: u32,
     pub basket: u32,
-    pub item: u32,
+    pub listing: u32,
     pub quantity: Money,
     pub utility: Money,
     pub revenue: Money,
 }
 
-/// A column of amounts, in 32 bits each where they allow it.
-#[derive(Default)]
-pub(crate) enum Amounts {
-    #[default]
-    Ones,
-    /// Multiples of a step.
-    Narrow(Vec<i32>, i64),
-    Wide(Vec<Money>),
+impl Lines {
+    /// Each run's basket and lines.
+    #[inline(always)]
+    pub fn runs(&self) -> impl Iterator<Item = (u32, Range<usize>)> {
+        let mut end = 0;
+        self.baskets.iter().zip(&self.lens).map(move |(&basket, &len)| {
+            end += usize::from(len);
+            (basket, end - usize::from(len)..end)
+        })
+    }
+
+    /// The [`runs`](Self::runs) whose basket passes a test, which is made without a branch.
+    #[inline(always)]
+    pub fn runs_where(
+        &self,
+        test: impl Fn(u32) -> bool,
+    ) -> impl Iterator<Item = (u32, Range<usize>)> {
+        let runs = places_where(self.baskets.iter().map(|&basket| test(basket)));
+        let (mut ends, mut end) = (vec![0; self.lens.len()], 0);
+        for (slot, &len) in ends.iter_mut().zip(&self.lens) {
+            end += u32::from(len);
+            *slot = end;
+        }
+        runs.into_iter().map(move |run| {
+            let (run, end) = (run as usize, ends[run as usize] as usize);
+            (self.baskets[run], end - usize::from(self.lens[run])..end)
+        })
+    }
+
+    /// Takes out some lines, given in order. Their runs stay, if only as empty ones.
+    pub fn remove(&mut self, lines: &[u32]) {
+        let (mut next, mut end) = (0, 0);
+        for &line in lines {
+            while end <= line {
+                end += u32::from(self.lens[next]);
+                next += 1;
+            }
+            self.lens[next - 1] -= 1;
+        }
+        remove(&mut self.listings, lines);
+        let amounts = [&mut self.quantities, &mut self.utilities].into_iter();
+        amounts.chain(&mut self.revenues).for_each(|amounts| amounts.remove(lines));
+    }
 }
 
-impl Amounts {
-    pub fn new(amounts: &[Money]) -> Self {
-        fn narrow<const STEP: i64>(amounts: &[Money]) -> Option<Amounts> {
-            let steps = |amount: &Money| (amount.0 / STEP) as i32;
-            let fits = amounts.iter().all(|amount| i64::from(steps(amount)) * STEP == amount.0);
-            fits.then(|| Amounts::Narrow(amounts.iter().map(steps).collect(), STEP))
-        }
-        if amounts.iter().all(|&amount| amount == Money::ONE) {
-            return Self::Ones;
-        }
-        let narrow = narrow::<1>(amounts).or_else(|| narrow::<100>(amounts));
-        narrow.unwrap_or_else(|| Self::Wide(amounts.to_vec()))
+/// Takes out the values at some places, given in order.
+pub(super) fn remove<T: Copy>(values: &mut Vec<T>, places: &[u32]) {
+    for (gone, &place) in places.iter().enumerate() {
+        let end = places.get(gone + 1).map_or(values.len(), |&next| next as usize);
+        values.copy_within(place as usize + 1..end, place as usize - gone);
     }
-
-    #[inline(always)]
-    pub fn get(&self, line: usize) -> Money {
-        match self {
-            Self::Ones => Money::ONE,
-            Self::Narrow(steps, step) => Money(i64::from(steps[line]) * step),
-            Self::Wide(amounts) => amounts[line],
-        }
-    }
-
-    /// Changes one of `len` amounts.
-    pub fn set(&mut self, line: usize, amount: Money, len: usize) {
-        match self {
-            Self::Wide(amounts) => amounts[line] = amount,
-            Self::Narrow(steps, step)
-                if i64::from((amount.0 / *step) as i32) * *step == amount.0 =>
-            {
-                steps[line] = (amount.0 / *step) as i32;
-            }
-            _ => {
-                let value = |at| if at == line { amount } else { self.get(at) };
-                *self = Self::Wide((0..len).map(value).collect());
-            }
-        }
-    }
+    values.truncate(values.len() - places.len());
 }

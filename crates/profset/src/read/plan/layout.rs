@@ -4,7 +4,7 @@ use super::roles::{Guess, Role};
 use crate::read::source::values_wander;
 use crate::read::values::date::{self, Numbers};
 use crate::read::values::names::{self, Meaning};
-use crate::read::values::{Cell, flag, list, number::number};
+use crate::read::values::{Cell, flag, is_binary, list, number::number};
 use crate::read::{DecimalMark, Layout};
 use crate::{Error, Result};
 
@@ -289,8 +289,4 @@ impl Guess<'_> {
                 && sample.len >= 20
                 && !names::is_item_slot(&heading.plain)
     }
-}
-
-fn is_binary(cell: Cell<'_>, mark: Option<DecimalMark>) -> bool {
-    flag(cell, mark).is_some_and(|count| count == 0.0 || count == 1.0)
 }

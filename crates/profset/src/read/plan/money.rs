@@ -4,7 +4,7 @@ use foldhash::HashMap;
 
 use super::roles::{BY_NAME, Guess, Role};
 use crate::read::DecimalMark;
-use crate::read::values::Tuples;
+use crate::read::values::Dictionary;
 use crate::read::values::names::{self, Meaning};
 use crate::read::values::number::{BadNumber, mark_shown, number};
 use crate::{Error, Result};
@@ -250,7 +250,7 @@ impl Guess<'_> {
         if quantities.iter().all(|&quantity| quantity == 1.0 || quantity.is_nan()) {
             return if self.sample.is_whole { Scale::Either } else { Scale::Unknown };
         }
-        let (mut items, mut last) = (Tuples::default(), HashMap::default());
+        let (mut items, mut last) = (Dictionary::default(), HashMap::default());
         let (mut unit, mut line, mut pairs) = (0, 0, 0);
         for ((item, value), quantity) in
             self.sample.cells(item).zip(self.numbers(column, mark)).zip(quantities)
@@ -258,7 +258,7 @@ impl Guess<'_> {
             if value > 0.0
                 && quantity > 0.0
                 && let Some((old_value, old_quantity)) =
-                    last.insert(items.number([item]), (value, quantity))
+                    last.insert(items.number(item), (value, quantity))
                 && old_quantity != quantity
             {
                 // 0 where the value stays, 1 where it keeps in step with the quantity.

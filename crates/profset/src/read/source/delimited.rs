@@ -59,27 +59,34 @@ impl Delimited {
             }
         }
         let first_name = names.first().map_or(Cell::Blank, |name| Cell::of_text(name.as_bytes()));
+        let is_numbered = matches!(first_name, Cell::Text([b'0'..=b'9', ..]));
         let mut misfit = None;
-        rows.retain(|row| {
-            let is_usual = match grid.cell(row, 0) {
-                Cell::Text([b'0'..=b'9', ..]) if first_name.is_blank() => true,
+        let is_usual = |row: &Row| {
+            let has_data = match grid.cell(row, 0) {
+                Cell::Text([b'0'..=b'9', ..]) if !is_numbered => true,
                 cell @ Cell::Text(text) => {
                     cell != first_name && !is_total_word(text) && text != b"```"
                 }
                 _ => false,
             };
-            if is_usual && (row.len() == names.len() || shape == Shape::Ragged) {
-                return true;
-            }
-            let reason = self.why_no_data(&grid, row, shape);
-            reason.inspect(|&reason| skipped.add(reason, 1, Money::ZERO));
-            if let (None, Shape::Columns { least, .. }) = (reason, shape)
-                && (row.len() < least || grid.cells(row).skip(names.len()).any(|c| !c.is_blank()))
-            {
-                misfit.get_or_insert(row.clone());
-            }
-            reason.is_none()
-        });
+            has_data && (row.len() == names.len() || shape == Shape::Ragged)
+        };
+        if !rows.iter().all(is_usual) {
+            rows.retain(|row| {
+                if is_usual(row) {
+                    return true;
+                }
+                let reason = self.why_no_data(&grid, row, shape);
+                reason.inspect(|&reason| skipped.add(reason, 1, Money::ZERO));
+                if let (None, Shape::Columns { least, .. }) = (reason, shape)
+                    && (row.len() < least
+                        || grid.cells(row).skip(names.len()).any(|c| !c.is_blank()))
+                {
+                    misfit.get_or_insert(row.clone());
+                }
+                reason.is_none()
+            });
+        }
         if let Some(row) = misfit {
             return Err(Error::Input(format!(
                 "{file}, line {}: it has {} fields and the table has {}; a value that holds {:?} needs \

@@ -190,7 +190,16 @@ impl Iterator for Chunks<'_> {
 
 /// Makes a line feed of each carriage return that no line feed follows.
 fn mend_line_ends(text: &mut [u8]) {
-    let is_alone = |&at: &usize| text.get(at + 1).is_some_and(|&next| next != b'\n');
-    let alone: Vec<usize> = memchr::memchr_iter(b'\r', text).filter(is_alone).collect();
-    alone.into_iter().for_each(|at| text[at] = b'\n');
+    let is_alone = |byte: u8, next: u8| (byte == b'\r') & (next != b'\n');
+    let Some(first) = memchr::memchr(b'\r', text) else { return };
+    // One pass of vector instructions, where a search would stop at the end of each line.
+    if text[first..]
+        .iter()
+        .zip(&text[first + 1..])
+        .fold(false, |any, (&a, &b)| any | is_alone(a, b))
+    {
+        for at in first..text.len() - 1 {
+            text[at] = if is_alone(text[at], text[at + 1]) { b'\n' } else { text[at] };
+        }
+    }
 }

@@ -3,14 +3,15 @@
 //! The `csv` crate alone takes longer than Polars' whole read, and `simd-csv` joins rows at a stray
 //! inch mark. The tests hold this to `csv`.
 
-use wide::u8x16;
+use multiversion::multiversion;
+
+use crate::read::values::bits::{add_ones, blocks, places};
 
 /// The ends of the fields of some text.
-#[derive(Default)]
 pub(crate) struct Fields {
-    /// The place of the separator or line feed after each field.
+    /// `u32::MAX`, and then the place of the separator or line feed after each field.
     pub ends: Vec<u32>,
-    /// For each row, how many fields there are up to its end.
+    /// Zero, and then for each row how many fields there are up to its end.
     pub rows: Vec<u32>,
     /// The places of the second halves of doubled quotes.
     pub doubled: Vec<u32>,
@@ -19,11 +20,14 @@ pub(crate) struct Fields {
 }
 
 /// Splits `text`. A quote opens a field only at its start, spaces aside; elsewhere it is a letter.
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt+lzcnt"))]
 pub(crate) fn split(text: &[u8], separator: u8) -> Fields {
-    let mut fields = Fields { ends: Vec::with_capacity(text.len() / 4), ..Fields::default() };
-    let (blocks, rest) = text.as_chunks::<64>();
-    let mut last = [0; 64];
-    last[..rest.len()].copy_from_slice(rest);
+    let (mut all_ends, mut rows) =
+        (Vec::with_capacity(text.len() / 3), Vec::with_capacity(text.len() / 32));
+    all_ends.push(u32::MAX);
+    rows.push(0);
+    let mut all_doubled = Vec::new();
+    let (blocks, last) = blocks(text);
     // The state after the previous block: all ones inside quotes, and its last byte's kind.
     let (mut inside_before, mut after_end, mut after_quote) = (0u64, 1u64, 0u64);
     for (base, block) in (0u32..).step_by(64).zip(blocks.iter().chain([&last])) {
@@ -46,18 +50,19 @@ pub(crate) fn split(text: &[u8], separator: u8) -> Fields {
                 }
             }
             let doubled = quotes & inside & (quotes << 1 | after_quote);
-            fields.doubled.extend(ones(doubled).map(|bit| base + bit));
+            if doubled != 0 {
+                add_ones::<1>(&mut all_doubled, doubled, |bit| base + bit);
+            }
         }
         let ends = breaks & !inside;
-        let before = fields.ends.len() as u32;
-        let through = |bit: u32| before + (ends << (63 - bit)).count_ones();
-        fields.rows.extend(ones(feeds & !inside).map(through));
-        fields.ends.extend(ones(ends).map(|bit| base + bit));
+        let before = all_ends.len() as u32 - 1;
+        let through = |bit: u32| before + ends.wrapping_shl(63u32.wrapping_sub(bit)).count_ones();
+        add_ones::<2>(&mut rows, feeds & !inside, through);
+        add_ones::<12>(&mut all_ends, ends, |bit| base + bit);
         (inside_before, after_end) = ((inside as i64 >> 63) as u64, breaks >> 63);
         after_quote = quotes >> 63;
     }
-    fields.unclosed = inside_before != 0;
-    fields
+    Fields { ends: all_ends, rows, doubled: all_doubled, unclosed: inside_before != 0 }
 }
 
 /// The length of the whole rows at the start of `text`, if there are any.
@@ -66,31 +71,14 @@ pub(crate) fn last_row_end(text: &[u8], separator: Option<u8>) -> Option<usize> 
     match separator {
         Some(separator) if memchr::memchr_iter(b'"', &text[..end]).count() % 2 == 1 => {
             let fields = split(&text[..end], separator);
-            fields.rows.last().map(|&count| fields.ends[count as usize - 1] as usize + 1)
+            fields.rows[1..].last().map(|&count| fields.ends[count as usize] as usize + 1)
         }
         _ => Some(end),
     }
-}
-
-/// A bit for each place of `byte`.
-#[inline(always)]
-fn places(block: &[u8; 64], byte: u8) -> u64 {
-    let (lanes, wanted) = (block.as_chunks::<16>().0, u8x16::splat(byte));
-    let bits = |lane: usize| u64::from(u8x16::from_array(lanes[lane]).simd_eq(wanted).to_bitmask());
-    bits(0) | bits(1) << 16 | bits(2) << 32 | bits(3) << 48
 }
 
 /// Each bit becomes the parity of the bits up to it.
 #[inline(always)]
 fn running_parity(bits: u64) -> u64 {
     [1, 2, 4, 8, 16, 32].iter().fold(bits, |bits, shift| bits ^ bits << shift)
-}
-
-#[inline(always)]
-fn ones(mut bits: u64) -> impl Iterator<Item = u32> {
-    (0..bits.count_ones()).map(move |_| {
-        let lowest = bits.trailing_zeros();
-        bits &= bits.wrapping_sub(1);
-        lowest
-    })
 }

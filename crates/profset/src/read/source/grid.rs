@@ -20,12 +20,11 @@ pub(crate) struct Grid {
 impl Grid {
     pub fn new(chunk: Chunk, separator: u8, file: &str) -> Result<Self> {
         let fields = fields::split(&chunk.text, separator);
-        let mut start = 0;
-        let rows = fields.rows.iter().map(|&end| std::mem::replace(&mut start, end)..end).collect();
+        let rows = fields.rows.windows(2).map(|pair| pair[0]..pair[1]).collect();
         let mut grid =
             Self { text: chunk.text, bounds: fields.ends, first_line: chunk.first_line, rows };
-        grid.bounds.insert(0, u32::MAX);
         if fields.unclosed {
+            let start = fields.rows[fields.rows.len() - 1];
             let line = grid.line(&(start..start));
             return Err(Error::Input(format!(
                 "{file}, line {line}: a quote opens and never closes"
@@ -51,24 +50,14 @@ impl Grid {
         }
     }
 
-    /// The cell at a place in a row, which is blank past the row's end.
+    #[inline(always)]
+    pub fn fields(&self) -> Fields<'_> {
+        Fields { text: &self.text, bounds: &self.bounds }
+    }
+
     #[inline(always)]
     pub fn cell(&self, row: &Row, place: u32) -> Cell<'_> {
-        if place >= row.end - row.start {
-            return Cell::Blank;
-        }
-        let field = (row.start + place) as usize;
-        let (before, end) = (self.bounds[field], self.bounds[field + 1]);
-        let text = &self.text[before.wrapping_add(1) as usize..end as usize];
-        match text.strip_suffix(b"\r").unwrap_or(text) {
-            [b'"', inner @ .., b'"'] => Cell::of_text(inner),
-            text @ ([b' ' | b'=' | b'"', ..] | [.., b' ']) => match text.trim_ascii() {
-                // Exports write ="007" to keep a spreadsheet from dropping the zeros.
-                [b'"', inner @ .., b'"'] | [b'=', b'"', inner @ .., b'"'] => Cell::of_text(inner),
-                text => Cell::of_text(text),
-            },
-            text => Cell::of_text(text),
-        }
+        self.fields().cell(row, place)
     }
 
     pub fn cells<'a>(&'a self, row: &Row) -> impl Iterator<Item = Cell<'a>> + Clone + use<'a> {
@@ -85,5 +74,48 @@ impl Grid {
     pub fn line(&self, row: &Row) -> u64 {
         let start = self.bounds[row.start as usize].wrapping_add(1) as usize;
         self.first_line + memchr::memchr_iter(b'\n', &self.text[..start]).count() as u64
+    }
+}
+
+/// A grid's text and bounds, which a loop can keep in registers.
+#[derive(Clone, Copy)]
+pub(crate) struct Fields<'a> {
+    pub text: &'a [u8],
+    bounds: &'a [u32],
+}
+
+impl<'a> Fields<'a> {
+    /// The field at a place in a row, as it is written.
+    #[inline(always)]
+    pub fn get(self, row: &Row, place: u32) -> &'a [u8] {
+        if place >= row.end - row.start {
+            return &self.text[..0];
+        }
+        let field = (row.start + place) as usize;
+        let (end, before) = (self.bounds[field + 1], self.bounds[field]);
+        &self.text[before.wrapping_add(1) as usize..end as usize]
+    }
+
+    /// The cell at a place in a row, which is blank past the row's end.
+    #[inline(always)]
+    pub fn cell(self, row: &Row, place: u32) -> Cell<'a> {
+        let is_plain = |byte: u8| (b'#'..0x80).contains(&byte);
+        let text = self.get(row, place);
+        let has_plain_ends = |text: &[u8]| {
+            text.first().zip(text.last()).is_some_and(|(&a, &b)| is_plain(a) & is_plain(b))
+        };
+        if has_plain_ends(text) {
+            return Cell::Text(text);
+        }
+        match text.strip_suffix(b"\r").unwrap_or(text) {
+            [b'"', inner @ .., b'"'] if has_plain_ends(inner) => Cell::Text(inner),
+            [b'"', inner @ .., b'"'] => Cell::of_text(inner),
+            text @ ([b' ' | b'=' | b'"', ..] | [.., b' ']) => match text.trim_ascii() {
+                // Exports write ="007" to keep a spreadsheet from dropping the zeros.
+                [b'"', inner @ .., b'"'] | [b'=', b'"', inner @ .., b'"'] => Cell::of_text(inner),
+                text => Cell::of_text(text),
+            },
+            text => Cell::of_text(text),
+        }
     }
 }

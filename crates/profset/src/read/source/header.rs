@@ -4,7 +4,7 @@ use foldhash::HashSet;
 
 use super::grid::{Grid, Row};
 use crate::read::ReadOptions;
-use crate::read::values::{Cell, date, flag, names, number::number};
+use crate::read::values::{Cell, date, is_binary, names, number::number};
 
 /// A header is looked for among this many rows.
 const FIRST_ROWS: usize = 40;
@@ -42,7 +42,9 @@ pub(crate) fn find(head: &Grid, options: &ReadOptions) -> Option<Header> {
                 let is_group_row = rows.get(at + 2).is_some()
                     && rows[at].len() == rows[at + 1].len()
                     && head.filled(&rows[at]).count() < head.filled(&rows[at + 1]).count()
-                    && !head.filled(&rows[at + 1]).any(|cell| is_value(cell) || is_binary(cell))
+                    && !head
+                        .filled(&rows[at + 1])
+                        .any(|cell| is_value(cell) || is_binary(cell, None))
                     && !recurs(head, head.filled(&rows[at]), &rows[at + 1..]);
                 if is_group_row && is_header(at + 1) { (at + 1, true) } else { (at, is_header(at)) }
             }
@@ -65,10 +67,6 @@ fn is_value(cell: Cell<'_>) -> bool {
     matches!(cell, Cell::Text(text) if text.iter().any(u8::is_ascii_digit))
         && (number(cell, None) != Err(super::BadNumber::NotANumber)
             || date::stamp(cell, date::Numbers::Dates).is_some())
-}
-
-fn is_binary(cell: Cell<'_>) -> bool {
-    flag(cell, None).is_some_and(|count| count <= 1.0)
 }
 
 /// Whether any of `cells` comes again in `rows`, in a row that is no copy of theirs.
@@ -109,7 +107,10 @@ fn is_header(head: &Grid, rows: &[Row], has_known_name: bool) -> bool {
     let mostly = |is: &dyn Fn(Cell) -> bool| {
         below_cells().filter(|&cell| is(cell)).count() * 4 > below_cells().count() * 3
     };
-    if names.len() > 1 && !names[1..].iter().any(|&cell| is_binary(cell)) && mostly(&is_binary) {
+    if names.len() > 1
+        && !names[1..].iter().any(|&cell| is_binary(cell, None))
+        && mostly(&|cell| is_binary(cell, None))
+    {
         return true;
     }
     let numbered = |(place, cell): (usize, &Cell)| {

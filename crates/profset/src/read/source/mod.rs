@@ -2,11 +2,14 @@
 
 mod arff;
 mod block;
+mod column;
 mod delimited;
 mod document;
 mod fields;
 mod grid;
 mod header;
+mod hybrid;
+mod pages;
 mod parquet;
 mod pipeline;
 mod sample;
@@ -19,14 +22,15 @@ use std::path::{Path, PathBuf};
 
 use arrow_array::RecordBatch;
 
-pub(crate) use block::{Block, Column};
+pub(crate) use block::Block;
+pub(crate) use column::Column;
 pub(crate) use delimited::Shape;
 pub(crate) use document::{CHUNK_BYTES, Chunk, Document};
 pub(crate) use header::values_wander;
 pub(crate) use pipeline::pipeline;
 pub(crate) use sample::Sample;
 pub(crate) use table::Table;
-pub(crate) use typed::Typed;
+pub(crate) use typed::{Coding, Typed};
 
 use super::layouts::numbered::Style;
 use super::values::number::BadNumber;

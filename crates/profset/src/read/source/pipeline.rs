@@ -10,29 +10,35 @@ use crate::{Control, Result};
 /// which `scratch` makes from the thread's number, or the error that comes first in the input.
 ///
 /// Unlike `parallel::in_order`, it needs no count of the jobs, which a stream does not have.
-pub(crate) fn pipeline<J: Send, S: Send, T: Send>(
+pub(crate) fn pipeline<J: Send, S: Send, T: Send, G: FnMut(T) -> Result<()> + Send>(
     mut jobs: impl Iterator<Item = Result<J>> + Send,
     control: &Control,
     scratch: impl Fn(usize) -> S + Sync,
     work: impl Fn(&mut S, J) -> Result<T> + Sync,
-    gather: impl FnMut(T) -> Result<()> + Send,
+    gather: G,
 ) -> Result<Vec<S>> {
     let first: Vec<_> = jobs.by_ref().take(2).collect();
     let threads = if first.len() < 2 { 1 } else { rayon::current_num_threads() };
     let jobs = Mutex::new(first.into_iter().chain(jobs).enumerate());
-    let done = Mutex::new((0, BTreeMap::new(), gather, Ok(())));
+    let (waiting, gatherer) = (Mutex::new(BTreeMap::new()), Mutex::new((0, gather, Ok(()))));
     let failed = AtomicBool::new(false);
+    let drain = |(turn, gather, result): &mut (usize, G, Result<()>)| {
+        while result.is_ok() {
+            let Some(outcome): Option<Result<T>> = lock(&waiting).remove(turn) else { return };
+            *turn += 1;
+            *result = outcome.and_then(&mut *gather);
+            failed.store(result.is_err(), Relaxed);
+        }
+    };
     let worker = |scratch: &mut S| {
         while !failed.load(Relaxed) {
             let Some((place, job)) = lock(&jobs).next() else { return };
             let outcome = control.advance(1).and(job).and_then(|job| work(scratch, job));
-            let (turn, waiting, gather, result) = &mut *lock(&done);
-            waiting.insert(place, outcome);
-            while let Some(outcome) = waiting.remove(turn).filter(|_| result.is_ok()) {
-                *turn += 1;
-                *result = outcome.and_then(&mut *gather);
-                failed.store(result.is_err(), Relaxed);
-            }
+            lock(&waiting).insert(place, outcome);
+            // A thread leaves its outcome to the one that is gathering, unless that falls behind.
+            let is_behind = lock(&waiting).len() > 4 * threads;
+            let free = if is_behind { Some(lock(&gatherer)) } else { gatherer.try_lock().ok() };
+            free.into_iter().for_each(|mut gatherer| drain(&mut gatherer));
         }
     };
     let mut scratches: Vec<S> = (0..threads).map(scratch).collect();
@@ -44,9 +50,10 @@ pub(crate) fn pipeline<J: Send, S: Send, T: Send>(
             worker(own);
         }),
     }
-    done.into_inner().unwrap_or_else(PoisonError::into_inner).3.map(|()| scratches)
+    drain(&mut lock(&gatherer));
+    gatherer.into_inner().unwrap_or_else(PoisonError::into_inner).2.map(|()| scratches)
 }
 
-fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
+pub(super) fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
     shared.lock().unwrap_or_else(PoisonError::into_inner)
 }

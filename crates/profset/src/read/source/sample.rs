@@ -30,7 +30,7 @@ impl Sample<'_> {
             self.blocks.iter().flat_map(|block| (0..block.len()).map(move |row| (block, row)));
         for (block, row) in rows.take(self.len) {
             if !block.column(columns[0]).get(row).is_missing() {
-                seen.number(columns.iter().map(|&column| block.column(column).get(row)));
+                seen.count(columns.iter().map(|&column| block.column(column).get(row)));
             }
         }
         seen.len()

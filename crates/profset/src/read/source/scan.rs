@@ -1,7 +1,5 @@
 //! Going through a table block by block.
 
-use std::ops::ControlFlow;
-
 use arrow_array::RecordBatch;
 
 use super::block::{Block, Body};
@@ -9,7 +7,7 @@ use super::delimited::Delimited;
 use super::parquet::{Parquet, Stretch};
 use super::table::{Part, Table};
 use super::{CHUNK_BYTES, Chunk, Sample, Typed, pipeline};
-use crate::{Control, Error, Result};
+use crate::{Control, Result};
 
 enum Job<'a> {
     Chunk(&'a Delimited, Chunk),
@@ -26,35 +24,26 @@ impl Table {
         control: &Control,
         scratch: impl Fn(usize) -> S + Sync,
         work: impl Fn(&mut S, &Block<'_>) -> Result<T> + Sync,
-        mut gather: impl FnMut(T) -> Result<()> + Send,
+        gather: impl FnMut(T) -> Result<()> + Send,
     ) -> Result<Vec<S>> {
-        let work = |scratch: &mut S, job| {
-            let mut outcomes = Vec::new();
-            self.blocks(job, wanted, usize::MAX, |block| {
-                control.check()?;
-                outcomes.push(work(scratch, &block)?);
-                Ok(ControlFlow::Continue(()))
-            })?;
-            Ok(outcomes)
-        };
-        let gather = |outcomes: Vec<T>| outcomes.into_iter().try_for_each(&mut gather);
-        pipeline(self.jobs(wanted.len()), control, scratch, work, gather)
+        let work = |scratch: &mut S, job| work(scratch, &self.block(job, wanted)?);
+        pipeline(self.jobs(wanted), control, scratch, work, gather)
     }
 
     /// The first `rows` rows or a few more.
     pub fn sample(&self, wanted: &[usize], rows: usize, control: &Control) -> Result<Sample<'_>> {
+        if let (Part::Parquet(file), places) = &self.parts[0]
+            && let Some((fields, len)) = file.head(&fields_of(wanted, places), rows)
+        {
+            let blocks = vec![typed_block(&file.document.name, fields, (wanted, places), 0..len)];
+            return Ok(Sample { blocks, len: rows, is_whole: false });
+        }
         let mut sample = Sample { blocks: Vec::new(), len: 0, is_whole: true };
-        for job in self.jobs(wanted.len()) {
+        for job in self.jobs(wanted) {
             control.check()?;
-            self.blocks(job?, wanted, rows, |block| {
-                sample.len += block.len();
-                sample.blocks.push(block);
-                Ok(if sample.len < rows {
-                    ControlFlow::Continue(())
-                } else {
-                    ControlFlow::Break(())
-                })
-            })?;
+            let block = self.block(job?, wanted)?;
+            sample.len += block.len();
+            sample.blocks.push(block);
             if sample.len >= rows {
                 return Ok(Sample { is_whole: false, len: rows, ..sample });
             }
@@ -62,17 +51,18 @@ impl Table {
         Ok(sample)
     }
 
-    fn jobs(&self, width: usize) -> impl Iterator<Item = Result<(Job<'_>, &[u32])>> + Send {
-        let rows = batch_rows(width);
+    fn jobs(&self, wanted: &[usize]) -> impl Iterator<Item = Result<(Job<'_>, &[u32])>> + Send {
+        let rows = batch_rows(wanted.len());
         self.parts.iter().flat_map(move |(part, places)| {
             let jobs: Box<dyn Iterator<Item = Result<Job>> + Send> = match part {
                 Part::Text(text) => match text.document.chunks(CHUNK_BYTES, Some(text.separator)) {
                     Ok(chunks) => Box::new(chunks.map(|chunk| Ok(Job::Chunk(text, chunk?)))),
                     Err(error) => Box::new(std::iter::once(Err(error))),
                 },
-                Part::Parquet(file) => {
-                    Box::new(file.stretches(400_000).map(|stretch| Ok(Job::Stretch(file, stretch))))
-                }
+                Part::Parquet(file) => Box::new(
+                    file.stretches(fields_of(wanted, places))
+                        .map(|stretch| Ok(Job::Stretch(file, stretch))),
+                ),
                 Part::Frame(name, batches) => {
                     let slices = batches.iter().flat_map(move |batch| {
                         let len = batch.num_rows();
@@ -88,49 +78,52 @@ impl Table {
         })
     }
 
-    fn blocks<'a>(
+    fn block<'a>(
         &'a self,
         (job, places): (Job<'a>, &'a [u32]),
         wanted: &[usize],
-        most_rows: usize,
-        mut take: impl FnMut(Block<'a>) -> Result<ControlFlow<()>>,
-    ) -> Result<()> {
-        let typed = |file, batch: &RecordBatch, first_row, place: &dyn Fn(usize) -> usize| {
-            let mut columns: Vec<_> = places.iter().map(|_| None).collect();
-            for &column in wanted {
-                let typed = Typed::new(batch.column(place(places[column] as usize)));
-                columns[column] = Some(typed.map_err(|error| {
-                    let name = self.label(column);
-                    Error::Input(format!("{file}, column {name}: {error}; use --ignore-column"))
-                })?);
+    ) -> Result<Block<'a>> {
+        let (file, fields, first_row, len) = match job {
+            Job::Chunk(text, chunk) => return text.block(chunk, places, self.shape),
+            Job::Batch(name, batch, first_row) => {
+                let field = |place| Typed::of_column(name, &batch, place);
+                let fields =
+                    fields_of(wanted, places).into_iter().map(field).collect::<Result<_>>();
+                (name, fields?, first_row, batch.num_rows())
             }
-            let body = Body::Typed { columns, len: batch.num_rows(), first_row };
-            Ok::<_, Error>(Block { file, body, skipped: Default::default() })
-        };
-        match job {
-            Job::Chunk(text, chunk) => take(text.block(chunk, places, self.shape)?).map(drop),
-            Job::Batch(name, batch, first) => take(typed(name, &batch, first, &|at| at)?).map(drop),
             Job::Stretch(file, stretch) => {
-                let mut kept: Vec<_> =
-                    wanted.iter().map(|&column| places[column] as usize).collect();
-                kept.sort_unstable();
-                kept.dedup();
-                let (mut first, name) = (stretch.first_row, &*file.document.name);
-                for batch in file.batches(&stretch, &kept, batch_rows(kept.len()).min(most_rows))? {
-                    let block =
-                        typed(name, &batch?, first, &|at| kept.partition_point(|&k| k < at))?;
-                    first += block.len();
-                    if take(block)?.is_break() {
-                        break;
-                    }
-                }
-                Ok(())
+                (&*file.document.name, file.decode(&stretch)?, stretch.first_row, stretch.len)
             }
-        }
+        };
+        Ok(typed_block(file, fields, (wanted, places), first_row..first_row + len))
     }
 }
 
+/// The places in a file of the `wanted` columns, in the file's order.
+fn fields_of(wanted: &[usize], places: &[u32]) -> Vec<usize> {
+    let mut fields: Vec<_> = wanted.iter().map(|&column| places[column] as usize).collect();
+    fields.sort_unstable();
+    fields.dedup();
+    fields
+}
+
+/// `fields` are those that [`fields_of`] names.
+fn typed_block<'a>(
+    file: &'a str,
+    fields: Vec<Typed>,
+    (wanted, places): (&[usize], &[u32]),
+    rows: std::ops::Range<usize>,
+) -> Block<'a> {
+    let (mut columns, order) = (vec![None; places.len()], fields_of(wanted, places));
+    for &column in wanted {
+        let field = order.partition_point(|&place| place < places[column] as usize);
+        columns[column] = Some(fields[field].clone());
+    }
+    let body = Body::Typed { columns, len: rows.len(), first_row: rows.start };
+    Block { file, body, skipped: Default::default() }
+}
+
 /// Few enough rows for a narrow table's batch to stay in cache.
-fn batch_rows(width: usize) -> usize {
+pub(super) fn batch_rows(width: usize) -> usize {
     ((4 << 20) / width.max(1)).clamp(256, 8192)
 }

@@ -1,16 +1,22 @@
 //! Arrow's many types as the few that reading tells apart.
 
+use std::sync::{Arc, OnceLock};
+
+use arrow_array::RecordBatch;
 use arrow_array::cast::AsArray;
 use arrow_array::timezone::Tz;
 use arrow_array::types::{Float64Type, Int64Type};
 use arrow_array::{Array, BooleanArray, Float64Array, Int64Array, LargeListArray, StringArray};
+use arrow_buffer::ScalarBuffer;
 use arrow_cast::{CastOptions, cast, cast_with_options};
 use arrow_schema::{ArrowError, DataType, Field, TimeUnit};
 use chrono::{DateTime, Offset, TimeZone};
 
-use crate::read::values::Cell;
+use crate::Error;
 use crate::read::values::date::DAY;
+use crate::read::values::{BLANK, Cell, Word};
 
+#[derive(Clone)]
 pub(crate) enum Typed {
     Blank,
     Texts(StringArray),
@@ -20,9 +26,32 @@ pub(crate) enum Typed {
     /// Seconds on the local clock.
     Times(Int64Array),
     Lists(LargeListArray, Box<Typed>),
+    /// Each row's place among some values, or `BLANK`.
+    Coded(ScalarBuffer<u32>, Arc<Coding>),
+}
+
+/// The values that codes stand for.
+pub(crate) struct Coding {
+    pub values: Typed,
+    /// The same as ids, once they have been asked for.
+    pub(super) ids: OnceLock<Vec<Word>>,
+}
+
+impl Coding {
+    pub(super) fn new(values: &dyn Array) -> Result<Arc<Self>, ArrowError> {
+        Ok(Arc::new(Self { values: Typed::new(values)?, ids: OnceLock::new() }))
+    }
 }
 
 impl Typed {
+    /// A column of a batch of `file`.
+    pub fn of_column(file: &str, batch: &RecordBatch, place: usize) -> crate::Result<Self> {
+        Self::new(batch.column(place)).map_err(|error| {
+            let name = batch.schema_ref().field(place).name();
+            Error::Input(format!("{file}, column {name}: {error}; use --ignore-column"))
+        })
+    }
+
     pub fn new(array: &dyn Array) -> Result<Self, ArrowError> {
         let strict = CastOptions { safe: false, ..CastOptions::default() };
         let ints = || cast_with_options(array, &DataType::Int64, &strict);
@@ -80,9 +109,32 @@ impl Typed {
         })
     }
 
+    pub fn len(&self) -> usize {
+        match self {
+            Self::Blank => 0,
+            Self::Texts(texts) => texts.len(),
+            Self::Ints(values) | Self::Times(values) => values.len(),
+            Self::Floats(floats) => floats.len(),
+            Self::Bools(bools) => bools.len(),
+            Self::Lists(lists, _) => lists.len(),
+            Self::Coded(codes, _) => codes.len(),
+        }
+    }
+
     #[inline(always)]
     pub fn get(&self, row: usize) -> Cell<'_> {
+        let (values, place) = match self {
+            Self::Coded(codes, coding) => (&coding.values, codes[row] as usize),
+            _ => (self, row),
+        };
+        values.uncoded(place)
+    }
+
+    /// [`get`](Self::get) for a column without codes, where a row of `BLANK` is a blank.
+    #[inline(always)]
+    pub fn uncoded(&self, row: usize) -> Cell<'_> {
         match self {
+            _ if row == BLANK as usize => Cell::Blank,
             Self::Ints(ints) if ints.is_valid(row) => Cell::Int(ints.value(row)),
             Self::Texts(texts) if texts.is_valid(row) => Cell::of_text(texts.value(row).as_bytes()),
             Self::Floats(floats) if floats.is_valid(row) && !floats.value(row).is_nan() => {

@@ -29,6 +29,9 @@ impl<'a> Cell<'a> {
     }
 
     fn trimmed(text: &'a [u8]) -> Self {
+        if let text @ [b'!'..0x80, .., b'!'..0x80] = text.trim_ascii() {
+            return Self::Text(text);
+        }
         let is_padding = |c: char| c.is_whitespace() || matches!(c, '\0' | '\u{feff}' | '\u{200b}');
         match str::from_utf8(text).map_or(text, |text| text.trim_matches(is_padding).as_bytes()) {
             [] => Self::Blank,
@@ -36,35 +39,26 @@ impl<'a> Cell<'a> {
         }
     }
 
-    /// `==`, without a call for the short texts that ids and dates are.
     #[inline(always)]
-    pub fn is_same(self, other: Self) -> bool {
-        let (Self::Text(a), Self::Text(b)) = (self, other) else { return self == other };
-        match a.len() {
-            len if len != b.len() => false,
-            4..8 => {
-                (a.first_chunk::<4>() == b.first_chunk()) & (a.last_chunk::<4>() == b.last_chunk())
-            }
-            8..=16 => {
-                (a.first_chunk::<8>() == b.first_chunk()) & (a.last_chunk::<8>() == b.last_chunk())
-            }
-            _ => a == b,
-        }
-    }
-
-    #[inline]
     pub fn is_blank(self) -> bool {
         matches!(self, Self::Blank)
     }
 
     /// Whether this is blank, or what programs write for a missing value.
-    #[inline]
+    #[inline(always)]
     pub fn is_missing(self) -> bool {
-        const WORDS: [&[u8]; 10] =
-            [b"na", b"n/a", b"#n/a", b"nan", b"nat", b"null", b"none", b"<na>", b"\\n", b"-"];
+        fn is_word(text: &[u8]) -> bool {
+            const WORDS: [&[u8]; 11] = [
+                b"na", b"n/a", b"#n/a", b"nan", b"nat", b"null", b"none", b"<na>", b"\\n", b"-",
+                b"?",
+            ];
+            WORDS.iter().any(|word| text.eq_ignore_ascii_case(word))
+        }
         match self {
-            Self::Text(text) if text.len() <= 4 && !text[0].is_ascii_digit() => {
-                text == b"?" || WORDS.iter().any(|word| text.eq_ignore_ascii_case(word))
+            Self::Text(text) => {
+                (text.len() <= 4)
+                    & matches!(text[0], b'n' | b'N' | b'#' | b'<' | b'\\' | b'-' | b'?')
+                    && is_word(text)
             }
             _ => self.is_blank(),
         }
@@ -73,7 +67,9 @@ impl<'a> Cell<'a> {
     pub fn text(self) -> Cow<'a, str> {
         match self {
             Self::Blank => "".into(),
-            Self::Text(text) => String::from_utf8_lossy(text),
+            Self::Text(text) => {
+                str::from_utf8(text).map_or_else(|_| String::from_utf8_lossy(text), Cow::from)
+            }
             Self::Int(number) => number.to_string().into(),
             Self::Float(number) => number.to_string().into(),
             Self::Time(time) => {

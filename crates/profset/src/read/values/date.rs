@@ -9,7 +9,7 @@ use crate::read::DateOrder;
 pub(crate) const DAY: Time = 86_400;
 
 /// A moment, or one that waits for its whole column to show whether day or month comes first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Stamp(
     /// Twice the time; or one more than that, with the date's three numbers packed as its day.
     pub i64,
@@ -19,7 +19,8 @@ impl Stamp {
     /// Later than any other.
     pub const MISSING: Self = Self(i64::MAX - 1);
 
-    fn known(time: Time) -> Option<Self> {
+    #[inline(always)]
+    pub fn known(time: Time) -> Option<Self> {
         (time.unsigned_abs() < 1 << 60).then(|| Self(time * 2))
     }
 
@@ -47,7 +48,14 @@ impl Stamp {
         }
     }
 
+    /// [`at`](Self::at) for a stamp of midnight.
+    #[inline(always)]
+    pub fn later(self, clock: Time) -> Self {
+        if self == Self::MISSING { self } else { Self(self.0 + clock * 2) }
+    }
+
     /// The time, if the date exists when read in this order.
+    #[inline]
     pub fn resolve(self, order: DateOrder) -> Option<Time> {
         if !self.is_open() {
             return Some(if self == Self::MISSING { NO_TIME } else { self.0 >> 1 });
@@ -120,6 +128,23 @@ pub(crate) fn clock(text: &str) -> Option<Time> {
     seconds(hour, minute, second)
 }
 
+/// What comes before a closing `14:05:30` or `14:05`, and its seconds; or else all the text.
+#[inline(always)]
+pub(crate) fn split_clock(text: &[u8]) -> (&[u8], Option<Time>) {
+    let (date, digits) = match *text {
+        [ref date @ .., a, b, b':', c, d, b':', e, f] => (date, [a, b, c, d, e, f]),
+        [ref date @ .., a, b, b':', c, d] => (date, [a, b, c, d, b'0', b'0']),
+        _ => return (text, None),
+    };
+    let is_clock = digits.iter().all(u8::is_ascii_digit) && matches!(date, [] | [.., b' ' | b'T']);
+    let part = |at: usize| i64::from(digits[at] & 15) * 10 + i64::from(digits[at + 1] & 15);
+    match seconds(part(0), part(2), part(4)).filter(|_| is_clock) {
+        None => (text, None),
+        clock => (date, clock),
+    }
+}
+
+#[inline(always)]
 fn seconds(hour: i64, minute: i64, second: i64) -> Option<Time> {
     (hour < 24 && minute < 60 && second <= 60).then(|| hour * 3600 + minute * 60 + second.min(59))
 }

@@ -9,7 +9,7 @@ use arrow_schema::DataType;
 use rayon::slice::ParallelSliceMut;
 use unicode_normalization::UnicodeNormalization;
 
-use super::Cell;
+use super::{Cell, short_text};
 use crate::text::folded;
 
 /// The place of a blank cell, which has no label.
@@ -137,8 +137,6 @@ impl Labels {
 }
 
 fn first_bytes(text: &str) -> (u64, u64) {
-    let mut bytes = [0; 16];
-    bytes.iter_mut().zip(text.bytes()).for_each(|(to, byte)| *to = byte);
-    let number = u128::from_be_bytes(bytes);
+    let number = short_text(text.as_bytes(), &[]).swap_bytes();
     ((number >> 64) as u64, number as u64)
 }

@@ -1,6 +1,8 @@
 //! Amounts as people and their programs write them.
 
-use super::Cell;
+use multiversion::multiversion;
+
+use super::{Cell, short_text};
 use crate::read::DecimalMark;
 
 /// Why a cell is no amount.
@@ -51,6 +53,46 @@ pub(crate) fn mark_shown(cell: Cell<'_>) -> Option<DecimalMark> {
         (Err(_), Ok(_)) => Some(DecimalMark::Comma),
         _ => None,
     }
+}
+
+/// A one in each byte.
+const EACH: u64 = u64::MAX / 255;
+
+/// A text of up to eight bytes as [`short_decimals`] takes it: each byte's offset from `0`, with
+/// the last in the highest bits. It is faster if `text` holds the cell.
+#[inline(always)]
+pub(crate) fn short_digits(cell: Cell<'_>, text: &[u8]) -> u64 {
+    match cell {
+        Cell::Text(own) if own.len() <= 8 => {
+            (short_text(own, text) as u64 ^ (EACH * 0x30)).wrapping_shl(64 - 8 * own.len() as u32)
+        }
+        _ => u64::MAX,
+    }
+}
+
+/// The values of digits with at most the known mark, several at a time, and NaN for anything else.
+#[multiversion(targets("x86_64+avx2"))]
+pub(crate) fn short_decimals(all: &[u64], mark: Option<DecimalMark>) -> Vec<f64> {
+    #[inline(always)]
+    fn whole(digits: u64) -> f64 {
+        let pairs = (digits.wrapping_mul(10).wrapping_add(digits >> 8)) & 0x00ff_00ff_00ff_00ff;
+        let fours = (pairs.wrapping_mul(100).wrapping_add(pairs >> 16)) & 0x0000_ffff_0000_ffff;
+        f64::from((fours as u32 * 10_000 + (fours >> 32) as u32) as i32)
+    }
+    let mark = mark.map_or(b'0', |mark| if mark == DecimalMark::Point { b'.' } else { b',' });
+    let (marks, mut values) = (EACH * u64::from(mark ^ b'0'), vec![0.0; all.len()]);
+    for (value, &digits) in values.iter_mut().zip(all) {
+        // A one in each byte that is no digit. As digits, that of a mark is the divisor.
+        let others = (((digits & (EACH * 0x7f)) + EACH * 0x76) | digits) >> 7 & EACH;
+        let (their_bytes, below) = (others * 0xff, others.wrapping_sub(1));
+        let faults = (digits ^ marks) & their_bytes | others & below | others >> 56;
+        // The digits before the mark move up into its place.
+        let before = if others == 0 { 0 } else { below };
+        let digits = ((digits & before) << 8 | digits & !(before | their_bytes)) & (EACH * 0x0f);
+        let divisor = whole(if others == 0 { 1 << 56 } else { others });
+        *value = if faults == 0 { whole(digits) / divisor } else { f64::NAN };
+    }
+    values
 }
 
 /// Digits with at most a minus and the known mark, as nearly all amounts are.
@@ -149,5 +191,23 @@ pub(crate) fn flag(cell: Cell<'_>, mark: Option<DecimalMark>) -> Option<f64> {
         _ if is_among(&SET) => Some(1.0),
         _ if is_among(&UNSET) || cell.is_missing() => Some(0.0),
         _ => number(cell, mark).ok().filter(|&count| count >= 0.0),
+    }
+}
+
+/// Whether a cell says yes or no, rather than how many.
+pub(crate) fn is_binary(cell: Cell<'_>, mark: Option<DecimalMark>) -> bool {
+    flag(cell, mark).is_some_and(|count| count == 0.0 || count == 1.0)
+}
+
+#[test]
+fn short_decimals_are_read_as_any_others() {
+    for mark in [None, Some(DecimalMark::Point), Some(DecimalMark::Comma)] {
+        for (case, len) in (0..40_000usize).map(|case| (case * 7919, 1 + case % 8)) {
+            let letter = |at: u32| b"0123456789999.,:/"[case / 17usize.pow(at) % 17];
+            let text: Vec<u8> = (0..len as u32).map(letter).collect();
+            let short = short_decimals(&[short_digits(Cell::Text(&text), &[])], mark)[0];
+            let short = Some(short).filter(|it| !it.is_nan());
+            assert_eq!(short, plain(&text, mark), "{}", text.escape_ascii());
+        }
     }
 }
