@@ -11,6 +11,7 @@ fn three_baskets_are_the_same_in_every_layout() {
         ("baskets", "Item 1,Item 2\nmilk,tea\nmilk,\njam,milk\n"),
         ("baskets", "order,items\n1,milk|tea\n2,milk\n3,jam|milk\n"),
         ("baskets", "['milk', 'tea']\n['milk']\n['jam', 'milk']\n"),
+        ("baskets", "['milk',\u{a0}'tea']\n['\u{a0}milk'\u{a0}]\n['jam'\u{a0}, 'milk']\n"),
         ("flags", ",milk,tea,jam\n0,True,True,False\n1,True,False,False\n2,True,False,True\n"),
         ("flags", ",milk,tea,jam\nr,True,True,False\ns,True,False,False\nu,True,False,True\n"),
         ("flags", "milk,tea,jam,id\n1,1,0,1\n1,0,0,2\n1,0,1,3\n"),
@@ -23,6 +24,22 @@ fn three_baskets_are_the_same_in_every_layout() {
         assert_eq!(inspect(file, "")["layout"], layout, "{file}");
         assert_eq!(utilities(file, ""), json!({"milk": 3.0, "jam": 1.0, "tea": 1.0}), "{file}");
     }
+}
+
+#[test]
+fn a_row_of_units_under_the_header_is_no_basket() {
+    for file in [
+        "milk,tea\n-,-\n1,1\n1,0\n",
+        "milk,tea\n(pcs),[kg]\n1,1\n1,0\n",
+        "order,items\n#,text\n1,milk|tea\n2,milk\n",
+        "order,item,qty\n-,-,pcs\n1,milk,1\n1,tea,1\n2,milk,1\n",
+    ] {
+        let summary = inspect(file, "");
+        assert_eq!((&summary["baskets"], &summary["items"]), (&json!(2), &json!(2)), "{file}");
+        assert_eq!(summary["set_aside"][0]["rows"], 1, "{file}");
+    }
+    // Where a dash means no, such a row is a basket with nothing in it.
+    assert_eq!(inspect("milk,tea\n-,-\nx,x\nx,-\n", "")["baskets"], 3);
 }
 
 #[test]

@@ -46,13 +46,15 @@ impl Delimited {
 
     /// The rows of data in a chunk.
     pub fn block<'a>(&'a self, chunk: Chunk, places: &'a [u32], shape: Shape) -> Result<Block<'a>> {
-        let (file, Header { rows_above, names, is_named, .. }) =
+        let (file, Header { rows_above, names, is_named, has_units, .. }) =
             (&self.document.name, &self.header);
         let is_first = chunk.first_line == self.document.lines_before + 1;
         let mut grid = Grid::new(chunk, self.separator, file)?;
         let (mut rows, mut skipped) = (std::mem::take(&mut grid.rows), Ledger::default());
         if is_first {
-            let above = (rows_above + usize::from(*is_named)).min(rows.len());
+            let above =
+                (rows_above + usize::from(*is_named) + usize::from(*has_units)).min(rows.len());
+            skipped.add(Reason::Note, u64::from(*has_units), Money::ZERO);
             for row in rows.drain(..above).take(*rows_above) {
                 let is_blank = grid.filled(&row).next().is_none();
                 skipped.add(if is_blank { Reason::Blank } else { Reason::Title }, 1, Money::ZERO);

@@ -4,7 +4,10 @@ use foldhash::HashSet;
 
 use super::grid::{Grid, Row};
 use crate::read::ReadOptions;
-use crate::read::values::{Cell, date, is_binary, names, number::number};
+use crate::read::values::{
+    Cell, date, is_binary, names,
+    number::{is_unit, number},
+};
 
 /// A header is looked for among this many rows.
 const FIRST_ROWS: usize = 40;
@@ -16,6 +19,8 @@ pub(crate) struct Header {
     /// Whether a row names the columns. If none does, each name is blank.
     pub is_named: bool,
     pub names: Vec<String>,
+    /// Whether a row of units follows the names.
+    pub has_units: bool,
     /// How many of the names are those of a known role.
     pub known_names: usize,
 }
@@ -59,6 +64,7 @@ pub(crate) fn find(head: &Grid, options: &ReadOptions) -> Option<Header> {
         rows_above: at,
         is_named,
         names,
+        has_units: is_named && starts_with_units(head, &rows[at + 1..]),
         known_names: if is_named { known(at) } else { 0 },
     })
 }
@@ -77,6 +83,19 @@ fn recurs<'a>(head: &Grid, cells: impl Iterator<Item = Cell<'a>>, rows: &[Row]) 
         let again = head.filled(row).filter(|&cell| cells.contains(&key(cell))).count();
         again > 0 && (again < cells.len() || again == 1)
     })
+}
+
+/// Whether the first of `rows` has only units, which no other row has.
+fn starts_with_units(head: &Grid, rows: &[Row]) -> bool {
+    let [first, below @ ..] = rows else { return false };
+    let units: Vec<_> = head.filled(first).take(200).collect();
+    let has_one = |row: &Row| {
+        (0..).zip(head.cells(first)).any(|(at, it)| !it.is_blank() && head.cell(row, at) == it)
+    };
+    (units.len() > 1 || units == [Cell::Text(b"-")])
+        && units.into_iter().all(is_unit)
+        && !below.is_empty()
+        && !below.iter().any(has_one)
 }
 
 /// Short rows that a blank row parts from the table, or that are marked as no part of it.

@@ -28,7 +28,8 @@ impl<'a> Parts<'a> {
         let quote = text.chars().next().filter(|first| matches!(first, '\'' | '"'))?;
         let (end, _) =
             text[1..].match_indices(quote).find(|&(at, _)| !text[..=at].ends_with('\\'))?;
-        let after = text[end + 2..].trim_start_matches(|c| c == ' ' && c != self.separator);
+        let after =
+            text[end + 2..].trim_start_matches(|c: char| c.is_whitespace() && c != self.separator);
         let rest = after.strip_prefix(self.separator);
         (after.is_empty() || rest.is_some()).then_some((&text[1..=end], rest))
     }

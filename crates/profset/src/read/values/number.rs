@@ -165,6 +165,13 @@ fn factor(before: &str, after: &str) -> Option<f64> {
     (minuses <= 1 && words.all(is_unit)).then_some(sign)
 }
 
+/// Whether a cell is what a row of units has: a unit, a currency, or a sign that there is none.
+pub(crate) fn is_unit(cell: Cell<'_>) -> bool {
+    let text = cell.text().trim_matches(['(', ')', '[', ']']).to_lowercase();
+    matches!(&*text, "#" | "text" | "date")
+        || !matches!(&*text, "" | "x") && factor("", &text).is_some()
+}
+
 /// The value of digits in groups of three (or two, as in India), with decimals and an exponent.
 fn grouped(digits: &str, mark: char, thousands: char) -> Option<f64> {
     let (digits, exponent) = digits.split_once(['e', 'E']).unwrap_or((digits, "0"));
