@@ -4,7 +4,7 @@ use profset_core::{Baskets, Item, Lists};
 use rayon::prelude::*;
 
 use super::order::{Part, Scratch};
-use crate::{Control, Error, Money, Result};
+use crate::{Control, Money, Result};
 
 /// Baskets whose items may come in any order, and more than once.
 pub(crate) struct Entries {
@@ -20,15 +20,6 @@ impl Default for Entries {
     fn default() -> Self {
         Self { starts: vec![0], items: Vec::new(), utilities: None, item_of_entry: None }
     }
-}
-
-/// Refuses amounts whose sizes add up to `size`, if a sum of them could overflow.
-pub(crate) fn require_summable(size: u128) -> Result<()> {
-    if size <= (i64::MAX / 2) as u128 {
-        return Ok(());
-    }
-    let advice = "check the columns of money and quantity, or state them in thousands";
-    Err(Error::Input(format!("the amounts add up to more than 460 trillion; {advice}")))
 }
 
 impl Entries {

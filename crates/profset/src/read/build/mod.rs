@@ -5,5 +5,5 @@ mod fees;
 mod inventory;
 mod order;
 
-pub(crate) use entries::{Entries, require_summable};
+pub(crate) use entries::Entries;
 pub(crate) use inventory::{Inventory, Listing, followed_by, kept_labels};

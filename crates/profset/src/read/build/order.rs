@@ -86,6 +86,9 @@ impl Part<'_> {
     fn is_sorted(&self) -> bool {
         let pairs = self.items.iter().zip(self.items.iter().skip(1));
         let mut falls: u32 = pairs.map(|(a, b)| u32::from(a >= b)).sum();
+        if falls as usize >= self.ends.len() {
+            return false;
+        }
         let mut start = 0;
         for end in self.ends.iter().map(|end| end - self.first) {
             if start < end && end < self.items.len() {

@@ -6,7 +6,7 @@ use profset_core::Lists;
 use std::sync::Arc;
 
 use super::numbered::{Numbered, Style};
-use crate::read::build::{Entries, Inventory, Listing, require_summable};
+use crate::read::build::{Entries, Inventory, Listing};
 use crate::read::joins::Products;
 use crate::read::lines::IGNORED;
 use crate::read::plan::Role;
@@ -117,7 +117,7 @@ impl Ready<'_> {
         self.refuse_column_options(has_customers)?;
         let is_counted = kind == UtilityKind::Units && entries.utilities.is_some();
         let amounts = entries.utilities.iter().flatten();
-        require_summable(amounts.map(|amount| u128::from(amount.0.unsigned_abs())).sum())?;
+        Money::require_summable(amounts.map(|amount| u128::from(amount.0.unsigned_abs())).sum())?;
         if is_counted {
             entries.retain(|_, count| count > Money::ZERO);
         }
@@ -149,7 +149,7 @@ impl Ready<'_> {
                 .iter()
                 .zip(&quantities)
                 .map(|(gain, units)| (gain.abs() * units.0 as f64) as u128);
-            require_summable(size.fold(0, u128::saturating_add))?;
+            Money::require_summable(size.fold(0, u128::saturating_add))?;
             let worth = |(entry, &item): (usize, &u32)| {
                 Money::from_f64(gains[item as usize] * entries.utility(entry).to_f64())
             };

@@ -3,7 +3,7 @@
 use arrow_schema::DataType;
 use profset_core::{NO_TIME, Time};
 
-use super::group::LEFT_OUT;
+use super::group::{self, LEFT_OUT};
 use super::listings::Listings;
 use super::register::{Basket, Register};
 use super::select::{self, FactValues};
@@ -22,7 +22,7 @@ use crate::{Error, Money, Result, Shop};
 impl Job<'_> {
     pub(super) fn assemble(self, parsed: Parsed) -> Result<(Shop, Vec<FactValues>)> {
         let Self { table, plan, options, control, .. } = self;
-        let Parsed { blocks, mut register, listings, tally } = parsed;
+        let Parsed { blocks, mut register, customers, listings, tally } = parsed;
         let layout = plan.items.layout();
         let mut reading = Reading::new(layout, tally.rows, tally.utility, tally.aside);
         match self.is_part {
@@ -35,11 +35,17 @@ impl Job<'_> {
             order.map(|order| format!("Dates are read {}.", word(order).replace('-', " "))),
         );
         reading.date_order = order;
-        let mut facts = self.facts(&mut register, &mut reading)?;
+        let mut facts = self.facts(&mut register, &customers, &mut reading)?;
 
         let (inventory, (customers, customer_of_basket, times)) = rayon::join(
             || self.inventory(listings, blocks, &mut reading),
-            || self.customers_and_times(register, order.unwrap_or(DateOrder::DayFirst)),
+            || {
+                self.customers_and_times(
+                    register.baskets,
+                    customers,
+                    order.unwrap_or(DateOrder::DayFirst),
+                )
+            },
         );
         let (inventory, mut store) = inventory?;
         net::net(&mut store, &customer_of_basket, &times, &mut reading.aside, control)?;
@@ -66,24 +72,17 @@ impl Job<'_> {
             reading.aside.recount_as_baskets(&exclusions);
         }
 
-        // Each basket of the shop is a basket that is kept, or all those of a customer.
         let stays = |basket: usize| {
             exclusions[basket].is_none() && (lens[basket] > 0 || layout != Layout::Lines)
         };
-        let mut place_of_customer = vec![LEFT_OUT; customers.as_ref().map_or(0, |it| it.len())];
-        let (mut places, mut firsts) =
-            (vec![LEFT_OUT; times.len()], Vec::with_capacity(times.len()));
-        for basket in (0..times.len()).filter(|&basket| stays(basket)) {
-            let own = place_of_customer.get_mut(customer_of_basket[basket] as usize);
-            places[basket] =
-                own.as_deref().copied().filter(|&it| by_customer && it != LEFT_OUT).unwrap_or_else(
-                    || {
-                        firsts.push(basket as u32);
-                        firsts.len() as u32 - 1
-                    },
-                );
-            own.into_iter().for_each(|own| *own = places[basket]);
-        }
+        let customer_count = customers.as_ref().map_or(0, |it| it.len());
+        let (mut customer_of_basket, mut times) = (customer_of_basket, times);
+        let (places, is_kept) = group::places(
+            (&mut customer_of_basket, &mut times),
+            customer_count,
+            by_customer,
+            stays,
+        );
         let placed = |mut fact: FactValues| {
             fact.pairs.iter_mut().for_each(|pair| pair.0 = places[pair.0 as usize]);
             fact.pairs.retain(|pair| pair.0 != LEFT_OUT);
@@ -92,13 +91,7 @@ impl Job<'_> {
         let (facts, further): (Vec<_>, Vec<_>) =
             (facts.into_iter().map(placed).collect(), further.into_iter().map(placed).collect());
         let (virtual_labels, extras) = self.virtual_items(&facts, inventory.len());
-        let (count, mut customer_of_basket, mut times) = (firsts.len(), customer_of_basket, times);
-        // No basket comes before its place, so none is written over too soon.
-        for (place, first) in firsts.into_iter().map(|first| first as usize).enumerate() {
-            (customer_of_basket[place], times[place]) = (customer_of_basket[first], times[first]);
-        }
-        customer_of_basket.truncate(count);
-        times.truncate(if by_customer { 0 } else { count });
+        let count = customer_of_basket.len();
         let (entries, quantities) = store.deal(lens, (places, count), &extras, control)?;
         let mut shop = inventory.into_shop(
             entries,
@@ -110,8 +103,6 @@ impl Job<'_> {
         )?;
 
         if let Some(labels) = customers {
-            let is_kept: Vec<_> =
-                place_of_customer.iter().map(|&place| place != LEFT_OUT).collect();
             let (labels, numbers) = crate::read::build::kept_labels(&labels, &is_kept)?;
             renumber(&mut customer_of_basket, &numbers);
             if !labels.is_empty() {
@@ -193,31 +184,37 @@ impl Job<'_> {
     /// The customers' labels, and each basket's customer and time.
     fn customers_and_times(
         self,
-        register: Register,
+        baskets: Vec<Basket>,
+        all: Dictionary,
         order: DateOrder,
     ) -> (Option<arrow_array::ArrayRef>, Vec<u32>, Vec<Time>) {
-        let Register { customers: all, baskets, .. } = register;
-        let mut customers: Vec<_> = baskets.iter().map(|basket| basket.customer).collect();
         let mut last = (Stamp::MISSING, NO_TIME);
-        let time = |&Basket { stamp, .. }: &Basket| {
+        let time = move |&Basket { stamp, .. }: &Basket| {
             if stamp != last.0 {
                 last = (stamp, stamp.resolve(order).unwrap_or(NO_TIME));
             }
             last.1
         };
-        let times = baskets.iter().map(time).collect();
-        drop(baskets);
-        let labels = self.plan.roles.get(Role::Customer).map(|column| {
+        let labels = |column: usize| {
             let cells: Vec<_> = (0..all.len() as u32).map(|it| (all.get(it), 1)).collect();
-            let labels =
-                Labels::of(&cells, &self.table.columns[column].label_type, Matching::Exact);
-            renumber(&mut customers, &labels.places);
-            labels.labels
-        });
-        (labels, customers, times)
+            Labels::of(&cells, &self.table.columns[column].label_type, Matching::Exact)
+        };
+        let (labels, (times, mut customers)): (_, (_, Vec<_>)) = rayon::join(
+            || self.plan.roles.get(Role::Customer).map(labels),
+            move || {
+                (baskets.iter().map(time).collect(), baskets.iter().map(|it| it.customer).collect())
+            },
+        );
+        labels.iter().for_each(|labels| renumber(&mut customers, &labels.places));
+        (labels.map(|it| it.labels), customers, times)
     }
 
-    fn facts(self, register: &mut Register, reading: &mut Reading) -> Result<Vec<FactValues>> {
+    fn facts(
+        self,
+        register: &mut Register,
+        customers: &Dictionary,
+        reading: &mut Reading,
+    ) -> Result<Vec<FactValues>> {
         let mut of_lines = std::mem::take(&mut register.facts).into_iter();
         let values = |&fact: &Fact| {
             let name = fact.heading(self.table, self.customers).0;
@@ -227,29 +224,20 @@ impl Job<'_> {
             };
             let (lookup, mut values) =
                 (joined.lookup(&[Some(column)], self.control)?, Dictionary::default());
-            let value =
-                |customer| Some(lookup.value(lookup.row(register.customers.get(customer)), 0));
-            let of_customer: Vec<_> = (0..register.customers.len() as u32)
-                .map(|customer| {
-                    value(customer).filter(|it| !it.is_blank()).map(|it| values.number(it))
-                })
-                .collect();
+            let (mut of_customer, mut pairs) = (vec![None; customers.len()], Vec::new());
+            for (basket, &Basket { customer, .. }) in (0..).zip(&register.baskets) {
+                let Some(known) = of_customer.get_mut(customer as usize) else { continue };
+                let value = || values.number(lookup.value(lookup.row(customers.get(customer)), 0));
+                pairs.extend(
+                    Some((basket, *known.get_or_insert_with(value))).filter(|it| it.1 != BLANK),
+                );
+            }
             if values.len() == 0 {
                 let (file, key) = (joined.table.name(), joined.table.label(joined.key));
                 let advice = format!("; its column {key} must hold the ids of --customer");
                 reading.lacks(format!("{file} gives no customer a {name}"), advice)?;
             }
-            let pair = |(basket, customer): (u32, u32)| {
-                Some((basket, (*of_customer.get(customer as usize)?)?))
-            };
-            Ok(FactValues {
-                name,
-                values,
-                pairs: (0..)
-                    .zip(register.baskets.iter().map(|it| it.customer))
-                    .filter_map(pair)
-                    .collect(),
-            })
+            Ok(FactValues { name, values, pairs })
         };
         self.plan.facts.iter().map(values).collect()
     }

@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use profset_core::{Customer, Time};
 use rayon::prelude::*;
 
 use super::amounts::Amounts;
@@ -16,6 +17,35 @@ pub(crate) const LEFT_OUT: u32 = u32::MAX;
 
 /// Where rows are in no order, each thread that deals looks at all of them.
 const MOST_DEALERS: usize = 8;
+
+/// Gives each basket its place in the shop, and says which customers have one. A place is that of a
+/// basket that `stays`, or of all those of a customer. Leaves the customer and time of each place.
+pub(crate) fn places(
+    (customers, times): (&mut Vec<Customer>, &mut Vec<Time>),
+    customer_count: usize,
+    by_customer: bool,
+    stays: impl Fn(usize) -> bool,
+) -> (Vec<u32>, Vec<bool>) {
+    let (mut of_customer, mut count) = (vec![LEFT_OUT; customer_count + 1], 0);
+    let len = customers.len();
+    let place = |basket: usize| {
+        let own = &mut of_customer[customer_count.min(customers[basket] as usize)];
+        if !stays(basket) {
+            return LEFT_OUT;
+        }
+        if !by_customer || *own == LEFT_OUT {
+            // No basket comes before its place, so none is written over too soon.
+            (customers[count], times[count], *own) =
+                (customers[basket], times[basket], count as u32);
+            count += 1;
+        }
+        *own
+    };
+    let places = (0..len).map(place).collect();
+    customers.truncate(count);
+    times.truncate(if by_customer { 0 } else { count });
+    (places, of_customer[..customer_count].iter().map(|&place| place != LEFT_OUT).collect())
+}
 
 impl Store {
     /// Takes out the lines of excluded baskets and of ignored items, and enters them in `aside`.

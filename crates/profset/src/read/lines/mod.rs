@@ -17,15 +17,19 @@ pub(crate) use select::{FactValues, moment};
 pub(crate) use store::IGNORED;
 
 use super::ReadOptions;
-use super::build::require_summable;
 use super::joins::{Joined, Products};
 use super::plan::Plan;
-use super::source::Table;
-use crate::{Control, Result, Shop};
+use super::source::{Table, lock};
+use super::values::Dictionary;
+use crate::{Control, Money, Result, Shop};
 use listings::Listings;
 use parse::{Parser, Piece, Tally};
 use register::Register;
 use store::Lines;
+use visits::Parties;
+
+/// How often, in lines, to ask whether there is memory for as many again.
+const STRIDE: usize = 1 << 21;
 
 /// All that reading a table takes.
 #[derive(Clone, Copy)]
@@ -44,6 +48,7 @@ pub(crate) struct Job<'a> {
 struct Parsed {
     blocks: Vec<Lines>,
     register: Register,
+    customers: Dictionary,
     /// Those of each thread.
     listings: Vec<Listings>,
     tally: Tally,
@@ -56,38 +61,34 @@ impl Job<'_> {
     }
 
     fn parse(self) -> Result<Parsed> {
-        /// How often, in lines, to ask whether there is memory for as many again.
-        const STRIDE: usize = 2 << 20;
         let Self { table, plan, control, .. } = self;
         let (mut blocks, mut register, mut tally) =
-            (Vec::new(), Register::default(), Tally::default());
-        let mut line_count = 0;
+            (Vec::new(), Register::new(table, plan), Tally::default());
+        let (mut line_count, mut granted) = (0, STRIDE);
         let gather = |Piece { mut lines, visits, tally: more }| {
             let baskets = register.enter(visits, plan);
             let credits = lines.credits.iter_mut().map(|credit| &mut credit.basket);
             lines.baskets.iter_mut().chain(credits).for_each(|it| *it = baskets[*it as usize]);
             tally.size += more.size;
-            require_summable(tally.size)?;
+            Money::require_summable(tally.size)?;
             tally.rows += more.rows;
             tally.utility += more.utility;
             tally.aside.absorb(&more.aside);
-            if (line_count + lines.listings.len()) / STRIDE > line_count / STRIDE {
-                control.require_memory(
-                    (STRIDE * 64 + register.baskets.len() * 24) as u64,
-                    "reading the input",
-                )?;
-            }
             line_count += lines.listings.len();
+            if line_count > granted {
+                granted = line_count + STRIDE;
+                // The tables of baskets may move to larger ones at any time.
+                let need = STRIDE * 32 + register.baskets.len() * 24;
+                control.require_memory(need as u64, "reading the input")?;
+            }
             blocks.push(lines);
             Ok(())
         };
-        let parser = |thread| Parser::new(self, thread);
+        let parties = Parties::default();
+        let parser = |thread| Parser::new(self, &parties, thread);
         let parsers = table.scan(&plan.columns(), control, parser, Parser::parse, gather)?;
-        Ok(Parsed {
-            blocks,
-            register,
-            listings: parsers.into_iter().map(|it| it.listings).collect(),
-            tally,
-        })
+        let listings = parsers.into_iter().map(|it| it.listings).collect();
+        let customers = std::mem::take(&mut *lock(&parties.customers));
+        Ok(Parsed { blocks, register, customers, listings, tally })
     }
 }

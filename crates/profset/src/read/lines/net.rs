@@ -13,6 +13,8 @@ use crate::{Control, Money, Result};
 struct Event {
     /// A number for its item and its customer, or its basket if that has none.
     group: u32,
+    /// Orders credits that have one place.
+    turn: u32,
     block: u32,
     /// Odd for a purchase, whose line is half of it; a credit lies between its neighbours.
     place: u32,
@@ -58,18 +60,19 @@ pub(crate) fn net(
     control: &Control,
 ) -> Result<()> {
     let mut events = events(store, customers, aside, control)?;
-    events.par_sort_by_key(|event| event.group);
+    events.par_sort_unstable_by_key(|event| event.group);
     let settle = |mut aside: Ledger, group: &mut [Event]| {
-        group.sort_by_key(|it| (it.basket, !it.is_purchase(), it.block, it.place));
+        group
+            .sort_unstable_by_key(|it| (it.basket, !it.is_purchase(), it.block, it.place, it.turn));
         for basket in group.chunk_by_mut(|a, b| a.basket == b.basket) {
             discount(basket, &mut aside);
             cancel(basket, &mut aside);
         }
         if customers[group[0].basket as usize] != NOBODY {
             // Without a time, the order of the input tells what came earlier.
-            group.sort_by_key(|it| {
+            group.sort_unstable_by_key(|it| {
                 let time = times[it.basket as usize];
-                (time, time != NO_TIME && !it.is_purchase(), it.block, it.place)
+                (time, time != NO_TIME && !it.is_purchase(), it.block, it.place, it.turn)
             });
             cancel(group, &mut aside);
         }
@@ -130,6 +133,7 @@ fn events(
             let (place, unit_price) = (2 * place, unit_price(revenue, quantity));
             events.push(Event {
                 group,
+                turn: events.len() as u32,
                 block,
                 place,
                 basket,
@@ -173,6 +177,7 @@ fn events(
                 let (block, place) = (block as u32, 2 * line as u32 + 1);
                 events.push(Event {
                     group,
+                    turn: 0,
                     block,
                     place,
                     basket,

@@ -6,7 +6,7 @@ use super::listings::Listings;
 use super::store::{Credit, Lines};
 use super::times::Calendar;
 use super::valuing::{Fate, Values};
-use super::visits::Visits;
+use super::visits::{Parties, Visits};
 use crate::read::plan::{Items, Role};
 use crate::read::source::Block;
 use crate::read::values::BLANK;
@@ -42,6 +42,7 @@ impl Tally {
 /// One thread's parser.
 pub(crate) struct Parser<'a> {
     job: Job<'a>,
+    parties: &'a Parties,
     thread: usize,
     pub listings: Listings,
     /// For each listing, the unit price and cost in the products table.
@@ -50,14 +51,14 @@ pub(crate) struct Parser<'a> {
 }
 
 impl<'a> Parser<'a> {
-    pub fn new(job: Job<'a>, thread: usize) -> Self {
+    pub fn new(job: Job<'a>, parties: &'a Parties, thread: usize) -> Self {
         let (listings, calendar) = Default::default();
-        Self { job, thread, listings, listed: Vec::new(), calendar }
+        Self { job, parties, thread, listings, listed: Vec::new(), calendar }
     }
 
     pub fn parse(&mut self, block: &Block<'_>) -> Result<Piece> {
         let Job { table, plan, products, .. } = self.job;
-        let visits = Visits::of(block, table, plan, &mut self.calendar)?;
+        let visits = Visits::of(block, table, plan, (&mut self.calendar, self.parties))?;
         let (lines, units) = match plan.items {
             Items::Line => (self.of_lines(block, &visits.starts), None),
             _ => self.of_baskets(block).map(|(lines, units)| (lines, Some(units)))?,

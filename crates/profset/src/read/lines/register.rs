@@ -14,8 +14,6 @@ use crate::{Error, Result};
 pub(crate) struct Register {
     /// For each column of the basket, its values and their combinations with the earlier columns.
     keys: Vec<(Dictionary, Dictionary)>,
-    stores: Dictionary,
-    pub customers: Dictionary,
     pub baskets: Vec<Basket>,
     /// For each fact of the lines, its values and the baskets that have them.
     pub facts: Vec<(Dictionary, Vec<(u32, u32)>)>,
@@ -57,14 +55,16 @@ impl Basket {
 }
 
 impl Register {
+    pub fn new(table: &Table, plan: &Plan) -> Self {
+        let key = |_| (Dictionary::for_rows(table.typed_rows()), Dictionary::default());
+        let keys = (0..plan.roles.all(Role::Basket).count().max(1)).map(key).collect();
+        Self { keys, ..Self::default() }
+    }
+
     /// The basket of each visit, or [`BLANK`].
     pub fn enter(&mut self, visits: Visits, plan: &Plan) -> Vec<u32> {
-        let number = |all: &mut Dictionary, cells: &Option<Words>| {
-            cells.as_ref().map_or_else(|| vec![BLANK; visits.stamps.len()], |it| all.number_all(it))
-        };
-        let customers = number(&mut self.customers, &visits.customers);
-        let stores = number(&mut self.stores, &visits.stores);
-        let numbers = self.numbers(&visits, &customers, plan);
+        let Visits { customers, stores, .. } = &visits;
+        let numbers = self.numbers(&visits, plan);
         // Fourfold, because room that is never written costs nothing, and each move does.
         if self.baskets.capacity() - self.baskets.len() < numbers.len() {
             self.baskets.reserve(numbers.len() + 3 * self.baskets.len().min(1 << 22));
@@ -107,11 +107,11 @@ impl Register {
         numbers
     }
 
-    fn numbers(&mut self, visits: &Visits, customers: &[u32], plan: &Plan) -> Vec<u32> {
+    fn numbers(&mut self, visits: &Visits, plan: &Plan) -> Vec<u32> {
+        let customers = &visits.customers;
         if !matches!(plan.items, Items::Line) {
             return (self.baskets.len() as u32..).take(customers.len()).collect();
         }
-        self.keys.resize_with(visits.keys.len().max(1), Default::default);
         let pairs = |firsts: &[u32], seconds: Vec<i64>| {
             let mut words: Words =
                 firsts.iter().zip(seconds).map(|(&a, b)| Word::pair(a, b)).collect();

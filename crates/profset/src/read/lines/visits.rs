@@ -1,12 +1,21 @@
 //! The runs of rows that share a basket, a customer, a time and facts.
 
+use std::sync::Mutex;
+
 use super::times::{Calendar, DateClues};
 use crate::Result;
 use crate::read::plan::{Items, Plan, Role};
-use crate::read::source::{Block, Table};
+use crate::read::source::{Block, Table, lock};
 use crate::read::values::bits::{places_of_ones, places_where};
 use crate::read::values::date::Stamp;
-use crate::read::values::{Word, Words};
+use crate::read::values::{BLANK, Dictionary, Word, Words};
+
+/// The customers and stores that all threads have met. Their numbers are in no fixed order.
+#[derive(Default)]
+pub(crate) struct Parties {
+    pub customers: Mutex<Dictionary>,
+    stores: Mutex<Dictionary>,
+}
 
 /// The visits of a block. There are usually far fewer than rows, so the work that one thread must
 /// do is done on these.
@@ -15,8 +24,9 @@ pub(crate) struct Visits {
     pub starts: Vec<u32>,
     /// Their cells in each column of the basket.
     pub keys: Vec<Words<'static>>,
-    pub customers: Option<Words<'static>>,
-    pub stores: Option<Words<'static>>,
+    /// Their numbers among the [`Parties`], or [`BLANK`].
+    pub customers: Vec<u32>,
+    pub stores: Vec<u32>,
     pub facts: Vec<Words<'static>>,
     pub stamps: Vec<Stamp>,
     pub dates: DateClues,
@@ -29,7 +39,7 @@ impl Visits {
         block: &Block<'_>,
         table: &Table,
         plan: &Plan,
-        calendar: &mut Calendar,
+        (calendar, parties): (&mut Calendar, &Parties),
     ) -> Result<Self> {
         let (roles, is_lines) = (&plan.roles, matches!(plan.items, Items::Line));
         let keys = roles.all(Role::Basket).filter(|_| is_lines);
@@ -41,25 +51,28 @@ impl Visits {
 
         let (stamps, dates) = calendar.stamps(&starts, block, table, plan)?;
         let ids = |column| block.column(column).words_at(&starts, true);
-        let (keys, customers): (Vec<_>, _) = (keys.map(ids).collect(), customer.map(ids));
+        let keys: Vec<_> = keys.map(|column| ids(column).into_owned()).collect();
+        let number = |column: Option<usize>, all| match column.map(ids) {
+            Some(cells) => Dictionary::number_all(&mut lock(all), &cells),
+            None => vec![BLANK; starts.len()],
+        };
+        let (customers, stores) =
+            (number(customer, &parties.customers), number(plan.store, &parties.stores));
         let mut lost = Vec::new();
-        for cells in keys.iter().chain(customers.iter().filter(|_| is_lines && keys.is_empty())) {
+        for cells in &keys {
             lost.extend(places_where(cells.words.iter().map(|&word| word == Word::BLANK)));
+        }
+        if is_lines && keys.is_empty() {
+            lost.extend(places_where(customers.iter().map(|&customer| customer == BLANK)));
         }
         if is_lines && keys.is_empty() && roles.has(Role::Time) {
             lost.extend(places_where(stamps.iter().map(|&stamp| stamp == Stamp::MISSING)));
         }
-        let facts = plan.line_facts().map(|it| block.column(it).words_at(&starts, false)).collect();
-        Ok(Self {
-            keys,
-            customers,
-            stores: plan.store.map(ids),
-            facts,
-            stamps,
-            dates,
-            lost,
-            starts,
-        })
+        let facts = plan
+            .line_facts()
+            .map(|it| block.column(it).words_at(&starts, false).into_owned())
+            .collect();
+        Ok(Self { keys, customers, stores, facts, stamps, dates, lost, starts })
     }
 }
 

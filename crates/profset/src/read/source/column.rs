@@ -95,7 +95,7 @@ impl<'a> Column<'a> {
     }
 
     /// The cells of some rows. Among ids, what programs write for a missing value is a blank.
-    pub fn words_at(self, rows: &[u32], are_ids: bool) -> Words<'static> {
+    pub fn words_at(self, rows: &[u32], are_ids: bool) -> Words<'a> {
         let words = match self.codes().map(|(codes, coding)| (codes, &**coding)) {
             Some((codes, Coding { values: values @ Typed::Texts(_), ids })) if are_ids => {
                 let ids = ids.get_or_init(|| Column::Typed(values).words_of(0..values.len(), true));
@@ -105,7 +105,7 @@ impl<'a> Column<'a> {
             }
             _ => self.words_of(rows.iter().map(|&row| row as usize), are_ids),
         };
-        Words { words, text: self.text().into() }.into_owned()
+        Words { words, text: self.text().into() }
     }
 
     #[inline(always)]

@@ -27,7 +27,7 @@ pub(crate) use column::Column;
 pub(crate) use delimited::Shape;
 pub(crate) use document::{CHUNK_BYTES, Chunk, Document};
 pub(crate) use header::values_wander;
-pub(crate) use pipeline::pipeline;
+pub(crate) use pipeline::{lock, pipeline};
 pub(crate) use sample::Sample;
 pub(crate) use table::Table;
 pub(crate) use typed::{Coding, Typed};

@@ -77,6 +77,12 @@ impl Parquet {
         self.metadata.schema()
     }
 
+    /// No more than its bytes could be expected to hold, whatever it claims.
+    pub fn rows(&self) -> usize {
+        (self.metadata.metadata().file_metadata().num_rows() as u64).min(self.document.size)
+            as usize
+    }
+
     /// The length of a batch of a row group, which is zero past its end.
     fn len(&self, group: usize, batch: usize) -> usize {
         let facts = self.metadata.metadata().row_groups().get(group);

@@ -54,6 +54,6 @@ pub(crate) fn pipeline<J: Send, S: Send, T: Send, G: FnMut(T) -> Result<()> + Se
     gatherer.into_inner().unwrap_or_else(PoisonError::into_inner).2.map(|()| scratches)
 }
 
-pub(super) fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
+pub(crate) fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
     shared.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -136,6 +136,16 @@ impl Table {
         }
     }
 
+    /// How many rows its Parquet files and frames have. Those of text are not known.
+    pub fn typed_rows(&self) -> usize {
+        let rows = |part: &Part| match part {
+            Part::Text(_) => 0,
+            Part::Parquet(file) => file.rows(),
+            Part::Frame(_, batches) => batches.iter().map(RecordBatch::num_rows).sum(),
+        };
+        self.parts.iter().map(|(part, _)| rows(part)).fold(0, usize::saturating_add)
+    }
+
     pub fn is_named(&self) -> bool {
         !matches!(&self.parts[0].0, Part::Text(text) if !text.header.is_named)
     }

@@ -5,6 +5,7 @@ use std::hash::BuildHasher;
 use foldhash::quality::RandomState;
 
 use super::bits::places_where;
+use super::span::Span;
 use super::{Cell, Word, Words};
 
 /// The number of a blank cell.
@@ -24,19 +25,25 @@ pub(crate) struct Dictionary {
     words: Vec<Word>,
     text: Vec<u8>,
     /// Zero, or a place in `words` with bits of its hash above it. There are none for as long as
-    /// the words ascend, as the ids of receipts often do.
+    /// the words ascend, as the ids of receipts often do, or as long as `span` takes them.
     slots: Vec<u32>,
     hasher: RandomState,
+    span: Span,
 }
 
 impl Default for Dictionary {
     fn default() -> Self {
-        let hasher = RandomState::default();
-        Self { words: vec![Word::BLANK], text: Vec::new(), slots: Vec::new(), hasher }
+        Self::for_rows(0)
     }
 }
 
 impl Dictionary {
+    /// One for a column of so many rows, which may spend four bytes on each to be faster.
+    pub fn for_rows(rows: usize) -> Self {
+        let (text, slots, hasher) = Default::default();
+        Self { words: vec![Word::BLANK], text, slots, hasher, span: Span::up_to(rows) }
+    }
+
     pub fn len(&self) -> usize {
         self.words.len() - 1
     }
@@ -69,7 +76,16 @@ impl Dictionary {
     fn number_words(&mut self, words: &[Word], text: &[u8]) -> Vec<u32> {
         const BATCH: usize = 1024;
         let mut numbers = vec![BLANK; words.len()];
-        let done = if self.slots.is_empty() { self.append(words, &mut numbers) } else { 0 };
+        let mut done = 0;
+        if self.slots.is_empty() {
+            done = if self.span.is_empty() { self.append(words, &mut numbers) } else { 0 };
+            if done == words.len()
+                || self.number_directly(&words[done..], &mut numbers[done..]).is_some()
+            {
+                return numbers;
+            }
+        }
+        self.reserve(words.len().saturating_sub(self.len()));
         for (words, numbers) in words[done..].chunks(BATCH).zip(numbers[done..].chunks_mut(BATCH)) {
             self.reserve(words.len());
             // Most words are in their first slot, so all are tried there before any is searched for.
@@ -106,6 +122,31 @@ impl Dictionary {
             *number = self.len() as u32 - 1;
         }
         words.len()
+    }
+
+    /// Numbers words by their slots in the span, if it takes them and all that are known.
+    fn number_directly(&mut self, words: &[Word], numbers: &mut [u32]) -> Option<()> {
+        let Self { span, words: known, .. } = self;
+        if span.is_empty() {
+            span.cover(known)?;
+            (0..)
+                .zip(&*known)
+                .for_each(|(place, word)| span.slot(word).into_iter().for_each(|it| *it = place));
+        }
+        span.cover(words)?;
+        for (number, word) in numbers.iter_mut().zip(words) {
+            *number = span.slot(word).map_or(0, |place| *place).wrapping_sub(1);
+        }
+        for at in places_where(numbers.iter().map(|&number| number == BLANK)) {
+            let word = &words[at as usize];
+            let Some(place) = span.slot(word) else { continue };
+            if *place == 0 {
+                *place = known.len() as u32;
+                known.push(*word);
+            }
+            numbers[at as usize] = *place - 1;
+        }
+        Some(())
     }
 
     #[inline(always)]
@@ -146,7 +187,7 @@ impl Dictionary {
     fn grow(&mut self, len: usize) {
         // Room to spare costs a small table little, and saves it collisions and moves.
         let room = if len < 1 << 17 { len * 5 } else { len * 2 };
-        self.slots = Vec::new();
+        (self.slots, self.span) = Default::default();
         self.slots = vec![0; room.next_power_of_two()];
         let mask = self.slots.len() - 1;
         for (place, word) in (0..).zip(&self.words).skip(1) {
@@ -175,7 +216,9 @@ fn cells_are_numbered_as_they_first_come() {
         2 => Cell::Time(at as i64 % 11),
         _ => Cell::Text(&text[at % 13..][..1 + at % 41]),
     });
-    let cells: Vec<_> = (0..900).map(|at| Cell::Int(at / 2)).chain(mixed).collect();
+    let close = (0..2000)
+        .map(|at| if at % 9 == 0 { Cell::Blank } else { Cell::Int(at * 7 % (at + 5) - at / 2) });
+    let cells: Vec<_> = (0..900).map(|at| Cell::Int(at / 2)).chain(close).chain(mixed).collect();
     let mut distinct = vec![Cell::Blank];
     let expected = cells.iter().map(|cell| {
         distinct.extend(Some(*cell).filter(|cell| !distinct.contains(cell)));
@@ -183,7 +226,7 @@ fn cells_are_numbered_as_they_first_come() {
     });
     let expected: Vec<_> = expected.collect();
 
-    let (mut many, mut single) = (Dictionary::default(), Dictionary::default());
+    let (mut many, mut single) = (Dictionary::for_rows(9000), Dictionary::default());
     let words = |cells: &[Cell]| {
         let words = cells.iter().map(|&cell| Word::of(cell, &text)).collect();
         Words { words, text: text[..].into() }.into_owned()

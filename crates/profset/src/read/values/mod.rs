@@ -8,6 +8,7 @@ mod labels;
 pub(crate) mod list;
 pub(crate) mod names;
 pub(crate) mod number;
+mod span;
 mod tuples;
 mod word;
 

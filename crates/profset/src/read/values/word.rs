@@ -69,6 +69,11 @@ impl Word {
         self.0[15] >= LONG
     }
 
+    #[inline(always)]
+    pub fn int(&self) -> Option<i64> {
+        (self.0[15] == INT).then(|| self.halves().0.swap_bytes() as i64)
+    }
+
     /// What equal cells share, wherever their text lies.
     #[inline(always)]
     pub fn print(&self) -> (u64, u64) {

@@ -1,5 +1,7 @@
 //! Reading from memory, and seeded random input. `PROPTEST_CASES` makes the random tests longer.
 
+mod formats;
+
 use std::sync::Arc;
 
 use arrow_array::types::Int8Type;
@@ -109,8 +111,16 @@ const ARFF: &[&str] = &[
 const TEXT: &[&str] =
     &["a", "b", "item", "order", "qty", ",", ",", ";", "\"", "\n", "\n", " ", "1", "0", "[", "é"];
 
+fn config() -> ProptestConfig {
+    ProptestConfig {
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    }
+}
+
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(config())]
 
     #[test]
     fn any_text_is_refused_or_reconciles(text in prop_oneof![
