@@ -1,7 +1,7 @@
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use crate::spread::Scope;
-use crate::{Error, Lists, Money, Result};
+use crate::{Control, Error, Lists, Money, Result};
 
 /// An item's number. Numbers follow the order of the labels, so they break ties the same way
 /// however the rows of a file are ordered.
@@ -32,8 +32,9 @@ pub struct Baskets {
     /// Filled with ones on first use where there is no money, so that counting never pays for it.
     utilities: OnceLock<Vec<Money>>,
     counts: OnceLock<Vec<u32>>,
-    customers: Option<(Vec<Customer>, usize)>,
-    times: Option<Vec<Time>>,
+    /// Shared with the baskets that are [renumbered](Self::renumbered) from these, as are the times.
+    customers: Option<(Arc<Vec<Customer>>, usize)>,
+    times: Option<Arc<Vec<Time>>>,
     are_records: bool,
     pub(crate) scope: Scope,
 }
@@ -71,14 +72,14 @@ impl Baskets {
     /// Sets each basket's customer: a number below `customer_count`, or [`NOBODY`].
     pub fn with_customers(mut self, customers: Vec<Customer>, customer_count: usize) -> Self {
         assert_eq!(customers.len(), self.len());
-        self.customers = Some((customers, customer_count));
+        self.customers = Some((customers.into(), customer_count));
         self
     }
 
     /// Sets each basket's time, or [`NO_TIME`].
     pub fn with_times(mut self, times: Vec<Time>) -> Self {
         assert_eq!(times.len(), self.len());
-        self.times = Some(times);
+        self.times = Some(times.into());
         self
     }
 
@@ -162,7 +163,7 @@ impl Baskets {
 
     /// Each basket's time, if the data has times.
     pub fn times(&self) -> Option<&[Time]> {
-        self.times.as_deref()
+        self.times.as_ref().map(|times| &times[..])
     }
 
     /// For each item, the number of baskets that hold it.
@@ -188,23 +189,55 @@ impl Baskets {
         self.line_utilities().iter().copied().sum()
     }
 
+    /// The same baskets with other `numbers` for their items, of which the first `product_count`
+    /// out of `item_count` are not virtual. Items that get the same number merge.
+    pub fn renumbered(
+        &self,
+        numbers: &[Item],
+        (product_count, item_count): (usize, usize),
+        control: &Control,
+    ) -> Result<Self> {
+        // Room that merging leaves unused is never touched, and so takes no memory.
+        let mut items = Lists::with_capacity(self.len(), self.line_count());
+        let (mut utilities, mut lines) = (Vec::with_capacity(self.line_count()), Vec::new());
+        for basket in 0..self.len() {
+            control.check()?;
+            let numbered = self.items(basket).iter().map(|&item| numbers[item as usize]);
+            lines.clear();
+            lines.extend(numbered.zip(self.utilities(basket).iter().copied()));
+            lines.sort_unstable_by_key(|line| line.0);
+            items.push(lines.chunk_by(|a, b| a.0 == b.0).map(|same| {
+                utilities.push(same.iter().map(|line| line.1).sum());
+                same[0].0
+            }));
+        }
+        let (customers, times) = (self.customers.clone(), self.times.clone());
+        let utilities = utilities.into();
+        Ok(Self { product_count, utilities, customers, times, ..Self::new(items, item_count)? })
+    }
+
     /// A copy with some of the baskets. Items and customers keep their numbers.
     pub fn filter(&self, keep: impl Fn(usize) -> bool) -> Self {
-        let kept: Vec<usize> = (0..self.len()).filter(|&basket| keep(basket)).collect();
-        fn pick<T: Copy>(kept: &[usize], values: &[T]) -> Vec<T> {
-            kept.iter().map(|&basket| values[basket]).collect()
+        let kept = || (0..self.len()).filter(|&basket| keep(basket));
+        let (len, lines) = kept().fold((0, 0), |all, at| (all.0 + 1, all.1 + self.items(at).len()));
+        fn pick<T: Copy>(kept: impl Iterator<Item = usize>, len: usize, all: &[T]) -> Arc<Vec<T>> {
+            let mut picked = Vec::with_capacity(len);
+            picked.extend(kept.map(|basket| all[basket]));
+            picked.into()
         }
+        let mut items = Lists::with_capacity(len, lines);
+        kept().for_each(|basket| items.push_joined(self.items(basket), &[]));
         let utilities = self.utilities.get().map(|_| {
-            let mut utilities = Vec::new();
-            kept.iter().for_each(|&basket| utilities.extend_from_slice(self.utilities(basket)));
+            let mut utilities = Vec::with_capacity(lines);
+            kept().for_each(|basket| utilities.extend_from_slice(self.utilities(basket)));
             utilities
         });
         Self {
-            items: kept.iter().map(|&basket| self.items(basket).iter().copied()).collect(),
+            items,
             utilities: utilities.map(OnceLock::from).unwrap_or_default(),
             counts: OnceLock::new(),
-            customers: self.customers.as_ref().map(|(all, count)| (pick(&kept, all), *count)),
-            times: self.times.as_ref().map(|all| pick(&kept, all)),
+            customers: self.customers.as_ref().map(|(all, count)| (pick(kept(), len, all), *count)),
+            times: self.times.as_ref().map(|all| pick(kept(), len, all)),
             scope: Scope::default(),
             ..*self
         }

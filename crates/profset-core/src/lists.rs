@@ -25,6 +25,13 @@ impl<T> Lists<T> {
         Self { starts, values }
     }
 
+    /// No list yet, with room for this many lists and values.
+    pub fn with_capacity(lists: usize, values: usize) -> Self {
+        let mut starts = Vec::with_capacity(lists + 1);
+        starts.push(0);
+        Self { starts, values: Vec::with_capacity(values) }
+    }
+
     /// The number of lists.
     #[inline]
     pub fn len(&self) -> usize {
@@ -75,6 +82,17 @@ impl<T> Lists<T> {
 }
 
 impl<T: Copy> Lists<T> {
+    /// The numbers of some scattered `lists`, a few at a time, each few fetched into the cache.
+    /// Their cache misses then overlap, where a loop over each list would meet them one by one.
+    #[inline]
+    pub fn fetched<'a>(&'a self, lists: &'a [u32]) -> impl Iterator<Item = &'a [u32]> {
+        lists.chunks(32).inspect(|few| {
+            for &list in *few {
+                std::hint::black_box(self.values.get(self.starts[list as usize]).copied());
+            }
+        })
+    }
+
     /// Adds a list made of two parts.
     #[inline]
     pub fn push_joined(&mut self, first: &[T], second: &[T]) {

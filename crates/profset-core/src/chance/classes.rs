@@ -22,9 +22,11 @@ impl Census {
             return Cow::Borrowed(&baskets.scope.classes);
         }
         let placed = placed(baskets);
+        let of_size = |size: usize| 1 + (size as f64).log(WIDTH) as u8;
+        let usual: [u8; 64] = std::array::from_fn(of_size);
         let class = |items: &[Item]| match items.partition_point(|&item| (item as usize) < placed) {
             0 => 0,
-            size => 1 + (size as f64).log(WIDTH) as u8,
+            size => usual.get(size).copied().unwrap_or_else(|| of_size(size)),
         };
         baskets.lists().iter().map(class).collect()
     }
@@ -126,30 +128,42 @@ impl SizeClasses {
         self.expected(self.everything(), side(&a), side(&c))
     }
 
+    /// Whether at least `count` baskets are expected to hold both items. The classes of the largest
+    /// baskets mostly settle it.
+    pub(crate) fn expects_pair_in(&self, a: Item, c: Item, count: f64) -> bool {
+        let (a, c, mut sum) = ([a], [c], 0.0);
+        let side = |items| Side { items, profile: self.item_profile(items[0]) };
+        (0..self.sizes.len()).rev().any(|class| {
+            sum += self.expected_in(class, self.everything(), side(&a), side(&c));
+            sum >= count
+        })
+    }
+
     /// The baskets expected to hold both sides if they were unrelated among those that hold `given`.
     /// The sides' profiles are of the baskets that hold `given` as well.
     pub(crate) fn expected(&self, given: Side<'_>, a: Side<'_>, c: Side<'_>) -> f64 {
-        let mut expected = 0.0;
-        for class in 0..self.sizes.len() {
-            let product = f64::from(a.profile[class]) * f64::from(c.profile[class]);
-            if product == 0.0 {
-                continue;
-            }
-            let per_basket = 1.0 / f64::from(self.sizes[class]);
-            // How much of a place an item takes: none if every basket of the class has it anyway.
-            let place = |&item: &Item| match (item as usize) < self.placed {
-                true => (1.0 - f64::from(self.item_profile(item)[class]) * per_basket).max(0.0),
-                false => 0.0,
-            };
-            let taken: f64 = a.items.iter().map(place).sum();
-            let mut room = self.spreads[class] - given.items.iter().map(place).sum::<f64>();
-            let mut factor = 1.0;
-            for needed in c.items.iter().map(place) {
-                factor *= (1.0 - needed * taken / room.max(1e-9)).max(0.0);
-                room -= needed;
-            }
-            expected += product / f64::from(given.profile[class]) * factor;
+        (0..self.sizes.len()).fold(0.0, |sum, class| sum + self.expected_in(class, given, a, c))
+    }
+
+    #[inline(always)]
+    fn expected_in(&self, class: usize, given: Side<'_>, a: Side<'_>, c: Side<'_>) -> f64 {
+        let product = f64::from(a.profile[class]) * f64::from(c.profile[class]);
+        if product == 0.0 {
+            return 0.0;
         }
-        expected
+        let per_basket = 1.0 / f64::from(self.sizes[class]);
+        // How much of a place an item takes: none if every basket of the class has it anyway.
+        let place = |&item: &Item| match (item as usize) < self.placed {
+            true => (1.0 - f64::from(self.item_profile(item)[class]) * per_basket).max(0.0),
+            false => 0.0,
+        };
+        let taken: f64 = a.items.iter().map(place).sum();
+        let mut room = self.spreads[class] - given.items.iter().map(place).sum::<f64>();
+        let mut factor = 1.0;
+        for needed in c.items.iter().map(place) {
+            factor *= (1.0 - needed * taken / room.max(1e-9)).max(0.0);
+            room -= needed;
+        }
+        product / f64::from(given.profile[class]) * factor
     }
 }

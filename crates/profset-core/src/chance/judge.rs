@@ -58,7 +58,7 @@ impl<'a> Judge<'a> {
                 .filter_map(|item| Some(utilities[held.binary_search(item).ok()?]))
                 .sum::<Money>()
         };
-        self.holders(items).iter().map(in_basket).sum()
+        baskets.lists().fetched(self.holders(items)).flatten().map(in_basket).sum()
     }
 
     /// The distinct customers who bought `items` together. A basket of nobody counts as one.
@@ -83,6 +83,11 @@ impl<'a> Judge<'a> {
     /// significantly, each antecedent item adds to it, and it is not one or two customers' habit.
     pub fn sound(&mut self, antecedent: &[Item], consequent: &[Item], count: u32) -> Option<f64> {
         let level = self.chance.level(antecedent.len() + consequent.len());
+        if let (&[a], &[c]) = (antecedent, consequent)
+            && self.chance.classes().expects_pair_in(a.min(c), a.max(c), level.ceiling(count))
+        {
+            return None;
+        }
         let expected = self.expected(antecedent, consequent);
         if !level.is_above(count, expected) {
             return None;

@@ -32,12 +32,21 @@ pub struct Chance<'a> {
     classes: OnceLock<SizeClasses>,
     occurrences: OnceLock<Occurrences>,
     known: Option<&'a Known>,
+    /// The levels of the usual lengths, which are asked for with every rule.
+    levels: [Level; 8],
 }
 
 impl<'a> Chance<'a> {
     /// Chance in these baskets.
     pub fn new(baskets: &'a Baskets) -> Self {
-        Self { baskets, classes: OnceLock::new(), occurrences: OnceLock::new(), known: None }
+        let levels = std::array::from_fn(|len| level(baskets, len));
+        Self {
+            baskets,
+            classes: OnceLock::new(),
+            occurrences: OnceLock::new(),
+            known: None,
+            levels,
+        }
     }
 
     /// Chance in the baskets of a group, given the facts that they cannot tell.
@@ -76,8 +85,12 @@ impl<'a> Chance<'a> {
     /// The level that a rule of `len` items must reach. Pairs have half of [`ERROR_RATE`], triples
     /// a quarter and so on, each shared among all the ways to pick and split that many items.
     pub fn level(&self, len: usize) -> Level {
-        let splits = 2f64.powi(len as i32 - 1);
-        let rules = binomial(self.baskets.item_count(), len) as f64 * (splits - 1.0);
-        Level::new(ERROR_RATE / splits, rules)
+        self.levels.get(len).copied().unwrap_or_else(|| level(self.baskets, len))
     }
+}
+
+fn level(baskets: &Baskets, len: usize) -> Level {
+    let splits = 2f64.powi(len as i32 - 1);
+    let rules = binomial(baskets.item_count(), len) as f64 * (splits - 1.0);
+    Level::new(ERROR_RATE / splits, rules)
 }

@@ -56,7 +56,16 @@ impl Level {
     /// Whether `count` is significantly above `expected`.
     #[inline]
     pub fn is_above(self, count: u32, expected: f64) -> bool {
-        f64::from(count) > expected && self.is_reached(count, expected, poisson_above)
+        expected < self.ceiling(count) && self.is_reached(count, expected, poisson_above)
+    }
+
+    /// An expectation from which on `count` is surely not significantly above. It takes no logarithm.
+    #[inline]
+    pub(super) fn ceiling(self, count: u32) -> f64 {
+        // From the bounds of `is_reached`, where the deviance is at most (k − e)² / 2e.
+        let slack = 0.35 * f64::from(35 - count.leading_zeros());
+        let (k, needed) = (f64::from(count), (self.surprise - slack).max(0.0));
+        k + needed - (needed * (needed + 2.0 * k)).sqrt()
     }
 
     /// Whether `count` is significantly below `expected`.

@@ -124,6 +124,12 @@ pub trait Sink {
         false
     }
 
+    /// For a sink whose minimum count rises as it fills, the present one. The search may then leave
+    /// out anything rarer.
+    fn least_count(&self) -> Option<u32> {
+        None
+    }
+
     /// Takes itemsets.
     fn family(&mut self, family: Family<'_>) -> Result<()>;
 

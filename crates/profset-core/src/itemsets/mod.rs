@@ -5,6 +5,7 @@
 //! and merged bit masks once the items are few.
 
 mod bitsets;
+mod budget;
 mod family;
 pub(crate) mod jobs;
 mod masks;
@@ -17,10 +18,11 @@ mod sparse;
 mod threshold;
 mod walk;
 
+pub use budget::count_within;
 pub(crate) use family::binomial;
 pub use family::{Families, Family, Sink};
 pub use search::{Scratch, Search};
-pub use threshold::{Enough, threshold_for, threshold_within};
+pub use threshold::{Enough, threshold_for, threshold_from_above, threshold_within};
 
 use serde::{Deserialize, Serialize};
 
@@ -39,7 +41,7 @@ pub enum Kind {
 }
 
 /// Which itemsets are wanted.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Query {
     /// Closed and maximal are judged against all frequent supersets, whatever `max_len` is.
     pub kind: Kind,

@@ -1,7 +1,7 @@
 //! A search divided into parts that any thread can run.
 
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
+use std::sync::{Mutex, OnceLock};
 
 use super::projection::Projection;
 use super::sparse::Sparse;
@@ -94,32 +94,50 @@ impl Search {
     ///
     /// It starts threads of its own, so a sink that meets a great many itemsets may call it.
     pub fn count(&self, limit: u128, control: &Control) -> Result<Option<u128>> {
-        let (next, total) = (AtomicUsize::new(0), Mutex::new(0));
-        let worker = || {
-            let mut scratch = Scratch::default();
-            let mut counter = Counter { unshared: 0, total: &total, limit };
+        let total = Mutex::new(0);
+        let counter = || Counter { unshared: 0, total: &total, limit };
+        let outcome = self.run_all(counter, Counter::share, control);
+        let total = total.into_inner().map_err(Error::internal)?;
+        if total > limit { Ok(None) } else { outcome.map(|()| Some(total)) }
+    }
+
+    /// Runs every part on threads of its own, with a sink for each that is told of each part's end.
+    pub(super) fn run_all<S: Sink>(
+        &self,
+        sink: impl Fn() -> S + Sync,
+        end_part: impl Fn(&mut S) -> Result<()> + Sync,
+        control: &Control,
+    ) -> Result<()> {
+        let next = AtomicUsize::new(0);
+        parallel::on_own_threads(self.parts(), || {
+            let (mut scratch, mut sink) = (Scratch::default(), sink());
             while let part = next.fetch_add(1, Relaxed)
                 && part < self.parts()
             {
-                self.run(part, &mut scratch, &mut counter, control)?;
-                counter.share()?;
+                self.run(part, &mut scratch, &mut sink, control)?;
+                end_part(&mut sink)?;
             }
             Ok(())
-        };
-        let outcome = parallel::on_own_threads(self.parts(), worker);
-        let total = total.into_inner().map_err(Error::internal)?;
-        if total > limit { Ok(None) } else { outcome.map(|()| Some(total)) }
+        })
     }
 
     /// All families in pieces of modest size, or `None` if they hold more than `limit` itemsets.
     pub fn families(&self, limit: u64, control: &Control) -> Result<Option<Vec<Families>>> {
         const PIECE: u64 = 1 << 13;
         const CHECK_MEMORY_EVERY: usize = 256;
-        let total = AtomicU64::new(0);
+        /// Past this many, they are counted before more are kept.
+        const COUNTED_FROM: u64 = 1 << 23;
+        let (total, fits) = (AtomicU64::new(0), OnceLock::new());
+        let count = || !matches!(self.count(limit.into(), control), Ok(None));
         let work = |scratch: &mut Scratch, part: usize, emit: &mut Emit<'_, Families>| {
             let mut flush = |piece: Families| {
                 let add = |total: u64| Some(total.saturating_add(piece.itemset_count()));
                 let _ = total.fetch_update(Relaxed, Relaxed, add);
+                if (COUNTED_FROM..=limit).contains(&total.load(Relaxed))
+                    && !*fits.get_or_init(count)
+                {
+                    total.store(u64::MAX, Relaxed);
+                }
                 if total.load(Relaxed) > limit { Err(Error::Cancelled) } else { emit(piece, 0) }
             };
             let mut piece = Families::default();

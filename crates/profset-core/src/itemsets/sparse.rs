@@ -1,10 +1,11 @@
 //! The layout for sparse baskets: rows of items, and for each item the rows where it occurs. Its
 //! cost follows the cells that are set, however many items and baskets there are.
 
+use std::ops::Range;
+
 use super::projection::{Column, END, Local, Projection, STRIDE, Span};
 use super::walk::{Flow, Walk};
 use super::{Kind, Scratch, bitsets, masks};
-use crate::Lists;
 
 pub(super) struct Sparse {
     /// The candidates for adding, then the passed items, where they are watched.
@@ -13,8 +14,10 @@ pub(super) struct Sparse {
     /// Rows in ascending order, each closed by [`END`].
     cells: Vec<Local>,
     /// For each candidate, what its child needs of each row: the items before it, or the whole
-    /// row where passed items are watched.
-    occurrences: Lists<Span>,
+    /// row where passed items are watched. Rows of which it needs nothing may be left out.
+    occurrences: Vec<Span>,
+    /// Where each candidate's occurrences lie.
+    places: Vec<Range<usize>>,
     /// The customer of each occurrence, if customers are counted.
     customers: Vec<u32>,
 }
@@ -74,24 +77,23 @@ impl Sparse {
             for (at, &local) in (0..).zip(&cells) {
                 let slot = &mut next[local as usize];
                 spans[*slot] = Span { start, len: at - start };
-                *slot += usize::from(local != END);
+                *slot += usize::from((local != END) & (at != start));
                 start = if local == END { at + 1 } else { start };
             }
         }
-        spans.pop();
         cells.resize(cells.len() + 2 * STRIDE, END);
-        Self {
-            columns,
-            candidates,
-            cells,
-            occurrences: Lists::from_parts(starts, spans),
-            customers,
-        }
+        let places = starts.into_iter().zip(&next[1..=candidates]).map(|(start, &end)| start..end);
+        Self { columns, candidates, cells, occurrences: spans, places: places.collect(), customers }
+    }
+
+    fn occurrences(&self, candidate: usize) -> &[Span] {
+        &self.occurrences[self.places[candidate].clone()]
     }
 
     /// The cells that the child of a candidate has to read.
     pub(super) fn child_size(&self, candidate: usize) -> usize {
-        self.occurrences[candidate].iter().map(|span| span.len as usize + 1).sum()
+        let cells = self.occurrences(candidate).iter().map(|span| span.len as usize);
+        cells.sum::<usize>() + self.columns[candidate].count as usize
     }
 
     /// Gathers and counts the child of a candidate that `walk` has entered. False if nothing in it
@@ -104,9 +106,9 @@ impl Sparse {
     ) -> bool {
         let added = candidate as Local + 1;
         let bound = 1 + if walk.watches_passed_items() { self.columns.len() } else { candidate };
-        projection.gather(&self.cells, &self.occurrences[candidate]);
+        projection.gather(&self.cells, self.occurrences(candidate));
         projection.customers.clear();
-        if let Some(customers) = self.customers.get(self.occurrences.span(candidate)) {
+        if let Some(customers) = self.customers.get(self.places[candidate].clone()) {
             projection.customers.extend_from_slice(customers);
         }
         projection.count(bound, walk.min_count, walk.min_customers);
@@ -129,6 +131,9 @@ impl Sparse {
                 continue;
             }
             walk.check()?;
+            if count < walk.min_count {
+                continue;
+            }
             let mark = walk.enter(item);
             if self.project(candidate, walk, &mut scratch.projection) {
                 walk.report(count, !scratch.projection.columns.is_empty())?;

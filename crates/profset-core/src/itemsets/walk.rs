@@ -26,6 +26,7 @@ pub(super) struct Walk<'a> {
     pub min_customers: u32,
     pub only_counts: bool,
     pub path: Path,
+    can_rise: bool,
     min_len: usize,
     max_len: usize,
     sink: &'a mut dyn Sink,
@@ -45,6 +46,7 @@ impl<'a> Walk<'a> {
             min_count: query.min_count.max(1),
             min_customers: query.min_customers,
             only_counts: sink.only_counts(),
+            can_rise: sink.least_count().is_some(),
             path,
             min_len: query.min_len.max(1),
             max_len: query.max_len,
@@ -140,9 +142,12 @@ impl<'a> Walk<'a> {
         self.keep_failure(outcome)
     }
 
-    /// Stops once the run is cancelled.
+    /// Stops once the run is cancelled, and follows a minimum count that rises.
     #[inline(always)]
     pub(super) fn check(&mut self) -> Flow {
+        if self.can_rise {
+            self.min_count = self.sink.least_count().unwrap_or(self.min_count);
+        }
         self.keep_failure(self.control.check())
     }
 

@@ -155,7 +155,8 @@ impl Learner<'_> {
         // A tiny shop has no item with enough baskets to outweigh the usual caution.
         let shrink = SHRINK.min(all / 50.0);
         met.clear();
-        for &basket in self.chance.occurrences().of(from as Item) {
+        let holders = self.chance.occurrences().of(from as Item);
+        for &basket in self.chance.baskets().lists().fetched(holders).flatten() {
             let items = self.chance.baskets().items(basket as usize);
             for &item in if items.len() > LARGEST_BASKET { &[] } else { items } {
                 let (weight, count) = &mut shared[item as usize];

@@ -47,7 +47,7 @@ pub fn bought_instead(
         let wider = wider.filter(|other| named.iter().all(|&name| name == item || name == other.1));
         let mut rules = Vec::new();
         if wider.clone().next().is_some() && baskets.group().is_none_or(|it| it.owns(item)) {
-            let holders = chance.occurrences().of(item).iter();
+            let holders = baskets.lists().fetched(chance.occurrences().of(item)).flatten();
             let lines = holders.flat_map(|&basket| baskets.items(basket as usize));
             lines.for_each(|&other| shared[other as usize] += 1);
             for &(other_reach, other) in wider {

@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use super::variety::{filled, varied};
 use super::{JudgedRule, RuleQuery, RuleSearch, jobs, subsets_elsewhere};
 use crate::chance::Chance;
-use crate::itemsets::{self, Query, threshold_within};
+use crate::itemsets::{Query, count_within};
 use crate::{Baskets, Control, Error, Result};
 
 /// Fewer baskets than this are never taken as a pattern.
@@ -137,11 +137,8 @@ fn within_budget(
     if let Some(rules) = sound_rules(chance, query, budget, control)? {
         return Ok(Some((rules, wanted)));
     }
-    let mined = Query { min_len: 1, ..query.itemsets.clone() };
-    let fits =
-        |count| Ok(itemsets::count(chance.baskets(), &mined.at(count), budget, control)?.is_some());
-    let Some(count) =
-        threshold_within(wanted, chance.baskets().overall().basket_count() as u32, fits)?
+    let highest = chance.baskets().overall().basket_count() as u32;
+    let Some(count) = count_within(chance.baskets(), &query.itemsets, (budget, highest), control)?
     else {
         return Ok(None);
     };

@@ -4,16 +4,18 @@
 //! the second than their later shopping and its popularity at the time predict. And more of them
 //! must buy the two in this order than in the other, or the pair only shows a taste for both.
 
+use std::ops::Range;
+
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use statrs::distribution::{Binomial, DiscreteCDF};
 
+use super::histories::History;
 use super::popularity::{Exposure, Popularity, Shopping};
-use super::timing::End;
 use super::{Histories, Pattern, Query, jobs};
 use crate::chance::{ERROR_RATE, Level};
 use crate::itemsets::threshold_within;
-use crate::{Control, Item, NOBODY, Result};
+use crate::{Control, Customer, Item, NOBODY, Result};
 
 /// Fewer customers than this cannot pass the test of order.
 const LEAST_COUNT: u32 = 5;
@@ -84,12 +86,14 @@ pub(super) fn above_popularity(
     control: &Control,
 ) -> Result<Vec<FollowUp>> {
     let counts = (0..).zip(&histories.item_counts()[..*products]);
-    let firsts = counts.filter(|&(item, &count)| count >= query.min_count && histories.owns(item));
-    let firsts: Vec<Item> = firsts.map(|(item, _)| item).collect();
+    let common: Vec<Item> = counts.filter(|it| *it.1 >= query.min_count).map(|it| it.0).collect();
+    let firsts: Vec<Item> = common.iter().copied().filter(|&item| histories.owns(item)).collect();
     let level = Level::new(ERROR_RATE, (*products as f64).powi(2));
-    let judge = Judge { histories, query, products: *products, popularity, level };
+    let periods = histories.times().par_iter().with_min_len(1 << 14);
+    let periods = periods.map(|&time| popularity.period(time) as u8).collect();
+    let judge = Judge { histories, query, common, popularity, periods, level };
     control.begin("testing follow-ups", firsts.len() as u64);
-    let scratch = || vec![Seen::NEVER; histories.item_counts().len()];
+    let scratch = || [(); 2].map(|()| vec![Seen::NEVER; histories.item_counts().len()]);
     let found = firsts.par_iter().map_init(scratch, |seen, &first| {
         control.advance(1).map(|()| judge.above_popularity(first, seen))
     });
@@ -126,74 +130,97 @@ fn affordable_count(histories: &Histories, floor: u32, control: &Control) -> Res
     Ok(threshold_within(floor, highest, fits)?.unwrap_or(floor))
 }
 
-/// How the buyers of a first item bought another: after it, and before it.
+/// The buyers of a first item who bought another on one side of it in time.
 #[derive(Clone, Copy)]
 struct Seen {
-    after: u32,
-    before: u32,
-    /// The last customer counted in `after`, and in `before`.
-    last: [u32; 2],
+    customers: u32,
+    /// The last one counted.
+    last: Customer,
 }
 
 impl Seen {
-    const NEVER: Self = Self { after: 0, before: 0, last: [NOBODY; 2] };
+    const NEVER: Self = Self { customers: 0, last: NOBODY };
+}
+
+/// What the buyers of a first item bought after it, or before it.
+struct Side<'a> {
+    seen: &'a mut [Seen],
+    shopping: Shopping,
+    /// The present customer's visits on this side, as runs of neighbours.
+    runs: Vec<Range<u32>>,
+}
+
+impl Side<'_> {
+    /// Takes in the `runs`. One loop over the lines of many visits is far faster than one for each.
+    fn count(&mut self, customer: Customer, history: History<'_>, periods: &[u8]) {
+        let seen = &mut *self.seen;
+        for run in self.runs.drain(..) {
+            for visit in run.clone() {
+                self.shopping.add(history.items(visit).len(), periods[visit as usize].into());
+            }
+            for &item in history.lines_of(run) {
+                let seen = &mut seen[item as usize];
+                *seen = Seen {
+                    customers: seen.customers.wrapping_add(u32::from(seen.last != customer)),
+                    last: customer,
+                };
+            }
+        }
+        self.shopping.end_customer();
+    }
 }
 
 struct Judge<'a> {
     histories: &'a Histories,
     query: &'a Query,
-    products: usize,
+    /// The products with enough buyers to be in a follow-up, ascending.
+    common: Vec<Item>,
     popularity: &'a Popularity,
+    /// The period of every visit.
+    periods: Vec<u8>,
     level: Level,
 }
 
 impl Judge<'_> {
     /// The items that follow `first` significantly more often than their popularity predicts.
-    fn above_popularity(&self, first: Item, seen: &mut [Seen]) -> Vec<FollowUp> {
+    fn above_popularity(&self, first: Item, seen: &mut [Vec<Seen>; 2]) -> Vec<FollowUp> {
         let (timing, popularity) = (self.query.timing, self.popularity);
         let (mut ends, mut touched) = (Vec::new(), Vec::new());
-        let (mut later, mut earlier) = (Shopping::default(), Shopping::default());
-        for &customer in self.histories.buyers(first) {
+        let [mut later, mut earlier] = seen.each_mut().map(|seen| Side {
+            seen,
+            shopping: Shopping::default(),
+            runs: Vec::new(),
+        });
+        for &customer in self.histories.fetched(self.histories.buyers(first)) {
             let history = self.histories.of(customer);
-            let last = history.len() - 1;
-            if last == 0 {
+            if history.len() == 1 {
                 continue;
             }
             ends.clear();
-            ends.extend((0..=last).filter(|&visit| history.holds(visit, &[first])));
-            let period = |visit: u32| popularity.period(history.times[visit as usize]);
-            timing.after(history.times, ends.iter().map(|&visit| End::at(visit)), |next, _| {
-                later.add(history.items(next.visit).len(), period(next.visit));
-                for &item in history.items(next.visit) {
-                    let seen = &mut seen[item as usize];
-                    seen.after += u32::from(seen.last[0] != customer);
-                    seen.last[0] = customer;
-                }
-            });
-            let backwards = ends.iter().rev().map(|&visit| End::at(last - visit));
-            timing.before(history.times, backwards, |next, _| {
-                earlier.add(history.items(last - next.visit).len(), period(last - next.visit));
-                for &item in history.items(last - next.visit) {
-                    let seen = &mut seen[item as usize];
-                    seen.before += u32::from(seen.last[1] != customer);
-                    seen.last[1] = customer;
-                }
-            });
-            later.end_customer();
-            earlier.end_customer();
-            if touched.len() < seen.len() {
+            history.find(first, &mut ends);
+            timing.runs_after(history.times, &ends, &mut later.runs);
+            timing.runs_before(history.times, &ends, &mut earlier.runs);
+            let periods = &self.periods[self.histories.span(customer)];
+            later.count(customer, history, periods);
+            earlier.count(customer, history, periods);
+            if touched.len() < self.common.len() / 16 {
                 touched.extend_from_slice(history.lines());
             }
         }
-        if touched.len() >= seen.len() {
-            touched = (0..seen.len() as Item).collect();
-        }
+        // What is seen of the other items is never read, and so never cleared.
+        let thens = if touched.len() < self.common.len() / 16 {
+            touched.retain(|item| self.common.binary_search(item).is_ok());
+            &touched
+        } else {
+            &self.common
+        };
 
-        let [later, earlier] = [later, earlier].map(Exposure::new);
-        let judged = touched.into_iter().filter_map(|then| {
-            let Seen { after, before, .. } =
-                std::mem::replace(&mut seen[then as usize], Seen::NEVER);
-            if after < self.query.min_count || then == first || then as usize >= self.products {
+        let [later, earlier] = [later.shopping, earlier.shopping].map(Exposure::new);
+        let judged = thens.iter().filter_map(|&then| {
+            let take = |seen: &mut Seen| std::mem::replace(seen, Seen::NEVER).customers;
+            let (after, before) =
+                (take(&mut seen[0][then as usize]), take(&mut seen[1][then as usize]));
+            if after < self.query.min_count || then == first {
                 return None;
             }
             let share = later.share(popularity, then);

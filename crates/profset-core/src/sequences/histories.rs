@@ -1,5 +1,7 @@
 //! Each customer's baskets in time order.
 
+use std::hint::black_box;
+use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use super::jobs;
@@ -38,7 +40,7 @@ impl Histories {
         without.iter().for_each(|&item| kept[item as usize] = false);
 
         let mut histories = Self {
-            visits: Lists::default(),
+            visits: Lists::with_capacity(by_customer.values().len(), baskets.line_count()),
             times: Vec::with_capacity(by_customer.values().len()),
             firsts: vec![0],
             counts: vec![0; baskets.item_count()],
@@ -51,7 +53,8 @@ impl Histories {
         for unordered in by_customer.iter() {
             control.check()?;
             own.clear();
-            own.extend(unordered.iter().map(|&basket| (times[basket as usize], basket as usize)));
+            let unordered = baskets.lists().fetched(unordered).flatten();
+            own.extend(unordered.map(|&basket| (times[basket as usize], basket as usize)));
             own.sort_unstable();
             for visit in own.chunk_by(|a, b| a.0 == b.0) {
                 let mut items = baskets.items(visit[0].1);
@@ -119,14 +122,44 @@ impl Histories {
         &self.times
     }
 
+    /// Where a customer's visits lie among the [`times`](Self::times).
+    #[inline]
+    pub(super) fn span(&self, customer: Customer) -> Range<usize> {
+        self.firsts[customer as usize] as usize..self.firsts[customer as usize + 1] as usize
+    }
+
     #[inline]
     pub(crate) fn of(&self, customer: Customer) -> History<'_> {
-        let [first, end] = [0, 1].map(|next| self.firsts[customer as usize + next] as usize);
+        let Range { start: first, end } = self.span(customer);
         History {
             starts: &self.visits.starts()[first..=end],
             items: self.visits.values(),
             times: &self.times[first..end],
         }
+    }
+
+    /// Some scattered customers in turn, with their histories [fetched](Lists::fetched).
+    pub(super) fn fetched<'a>(
+        &'a self,
+        customers: &'a [Customer],
+    ) -> impl Iterator<Item = &'a Customer> {
+        /// Reads a value from each cache line.
+        fn touch<T: Copy>(values: &[T]) {
+            values.iter().step_by(64 / size_of::<T>()).for_each(|&value| _ = black_box(value));
+        }
+        customers.chunks(16).flat_map(|few| {
+            let histories = || few.iter().map(|&customer| self.of(customer));
+            // Each loop brings in what the next needs to find its values.
+            histories().for_each(|history| {
+                _ = black_box((history.starts[0], history.starts.last().copied()))
+            });
+            for history in histories() {
+                touch(history.starts);
+                touch(history.times);
+                touch(history.lines());
+            }
+            few
+        })
     }
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = (Customer, History<'_>)> + Clone {
@@ -177,7 +210,27 @@ impl<'a> History<'a> {
     /// The items of all visits, end to end.
     #[inline]
     pub(crate) fn lines(self) -> &'a [Item] {
-        &self.items[self.starts[0]..self.starts[self.times.len()]]
+        self.lines_of(0..self.len())
+    }
+
+    /// The items of some visits, end to end.
+    #[inline]
+    pub(super) fn lines_of(self, visits: Range<u32>) -> &'a [Item] {
+        &self.items[self.starts[visits.start as usize]..self.starts[visits.end as usize]]
+    }
+
+    /// Adds the visits that hold an item, ascending.
+    #[inline]
+    pub(super) fn find(self, item: Item, visits: &mut Vec<u32>) {
+        const BLOCK: usize = 16;
+        for (block, start) in self.lines().chunks(BLOCK).zip((self.starts[0]..).step_by(BLOCK)) {
+            // Without an early exit, this compares a whole block at once.
+            if block.iter().fold(false, |found, &other| found | (other == item)) {
+                let lines = (start..).zip(block).filter(|line| *line.1 == item);
+                let visit = |line| self.starts.partition_point(|&start| start <= line) as u32 - 1;
+                visits.extend(lines.map(|line| visit(line.0)));
+            }
+        }
     }
 
     #[inline]

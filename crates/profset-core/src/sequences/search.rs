@@ -160,6 +160,10 @@ impl<'a> Search<'a> {
         if *closed {
             return 0;
         }
+        let is_free = timing.max_gap == i64::MAX && containing.is_empty() && *min_len <= 1;
+        if is_free && pattern.items().len() <= *max_len {
+            return distinct_subsequences(pattern.items());
+        }
         let mut distinct = pattern.items().to_vec();
         distinct.sort_unstable();
         distinct.dedup();
@@ -173,6 +177,17 @@ impl<'a> Search<'a> {
         let most = max_len.saturating_sub(fixed + containing.len()).min(free);
         (fewest..=most).map(|chosen| binomial(free, chosen)).fold(0, u128::saturating_add)
     }
+}
+
+/// How many different lists, other than the empty one, leaving out some `items` gives.
+/// Only the first 127 count.
+fn distinct_subsequences(items: &[Item]) -> u128 {
+    // For each item, the lists so far that end with it.
+    let (mut ending, mut all) = (hashbrown::HashMap::new(), 0_u128);
+    for &item in items.iter().take(127) {
+        all += all + 1 - ending.insert(item, all + 1).unwrap_or(0);
+    }
+    all
 }
 
 struct Walk<'a, S> {
@@ -224,4 +239,11 @@ impl<S: Sink> Walk<'_, S> {
         self.pattern.pop();
         Ok(())
     }
+}
+
+#[test]
+fn subsequences_are_counted_once() {
+    // a, b, aa, ab, ba and aba.
+    assert_eq!(distinct_subsequences(&[0, 1, 0]), 6);
+    assert_eq!(distinct_subsequences(&Vec::from_iter(0..200)), (1 << 127) - 1);
 }

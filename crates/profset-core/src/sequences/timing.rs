@@ -1,5 +1,7 @@
 //! Which visits can be the next step of a pattern.
 
+use std::ops::Range;
+
 use serde::{Deserialize, Serialize};
 
 use crate::Time;
@@ -63,6 +65,23 @@ impl Timing {
         self.step(times.len() as u32, |visit| -times[times.len() - 1 - visit as usize], ends, give);
     }
 
+    /// Adds the visits that can follow one of the ascending `visits`, as runs of neighbours.
+    pub(super) fn runs_after(self, times: &[Time], visits: &[u32], runs: &mut Vec<Range<u32>>) {
+        let mut run = 0..0;
+        let ends = visits.iter().map(|&visit| End::at(visit));
+        self.after(times, ends, |next, _| lengthen(&mut run, next.visit, runs));
+        runs.push(run);
+    }
+
+    /// Adds the visits that one of the ascending `visits` can follow, as runs of neighbours.
+    pub(super) fn runs_before(self, times: &[Time], visits: &[u32], runs: &mut Vec<Range<u32>>) {
+        let (mut run, first, len) = (0..0, runs.len(), times.len() as u32);
+        let ends = visits.iter().rev().map(|&visit| End::at(len - 1 - visit));
+        self.before(times, ends, |next, _| lengthen(&mut run, next.visit, runs));
+        runs.push(run);
+        runs[first..].iter_mut().for_each(|run| *run = len - run.end..len - run.start);
+    }
+
     #[inline(always)]
     fn step(
         self,
@@ -86,4 +105,14 @@ impl Timing {
             }
         }
     }
+}
+
+/// Adds a visit to `run`, or ends that and starts the next.
+#[inline(always)]
+fn lengthen(run: &mut Range<u32>, visit: u32, ended: &mut Vec<Range<u32>>) {
+    if visit != run.end {
+        let last = std::mem::replace(run, visit..visit);
+        ended.extend((!last.is_empty()).then_some(last));
+    }
+    run.end += 1;
 }

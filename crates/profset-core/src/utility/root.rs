@@ -16,7 +16,7 @@ pub(super) const UNRANKED: u32 = u32::MAX;
 const CHUNK: usize = 1 << 11;
 
 /// A line's column, utility and occurrence.
-const BYTES_A_LINE: u64 = 20;
+const BYTES_A_LINE: u64 = 16;
 
 pub(super) struct Root {
     pub table: Table,
@@ -67,7 +67,9 @@ pub(super) fn holders(baskets: &Baskets, required: &[Item]) -> Vec<Holder> {
         let utility = required.iter().map(line).sum::<Option<Money>>()?;
         Some(Holder { basket: basket as u32, utility, ..Holder::default() })
     };
-    (0..baskets.len()).filter_map(holder).collect()
+    let mut holders = Vec::with_capacity(if required.is_empty() { baskets.len() } else { 0 });
+    holders.extend((0..baskets.len()).filter_map(holder));
+    holders
 }
 
 /// The items that can be part of a wanted itemset, those with the richest baskets first.

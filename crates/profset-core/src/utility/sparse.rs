@@ -235,3 +235,25 @@ impl Table {
         kept.iter().for_each(|&old| new_places[old as usize] = DROPPED);
     }
 }
+
+#[test]
+fn a_line_past_what_an_occurrence_can_say_is_found() {
+    let (short, long) = (1 << 17, 20_000);
+    let mut table = Table { columns: (0..long).map(Column::of).collect(), ..Table::default() };
+    table.rows.extend((0..short).map(|start| Holder {
+        start,
+        end: start + 1,
+        ..Holder::default()
+    }));
+    table.rows.push(Holder { start: short, end: short + long, ..Holder::default() });
+    table.places = std::iter::repeat_n(0, short as usize).chain(0..long).collect();
+    table.utilities = table.places.iter().map(|&place| Money(place.into())).collect();
+    table.sum_columns(2);
+    table.list_occurrences(|_| true);
+    assert!(1 << table.offset_bits() < long);
+    let mut holders = Vec::new();
+    for place in 1..long {
+        table.gather(place as usize, &mut holders);
+        assert_eq!((holders[0].end, holders[0].utility), (short + place, Money(place.into())));
+    }
+}

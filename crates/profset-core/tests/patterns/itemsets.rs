@@ -49,6 +49,18 @@ proptest! {
             prop_assert_eq!(itemsets::collect(&baskets, &query, len - 1, &control).unwrap(), None);
         }
     }
+
+    #[test]
+    fn one_rising_search_finds_the_count_that_many_would((baskets, query) in cases(), limit in 0..3000u64) {
+        let (query, control) = (Query { kind: Kind::All, min_len: 1, ..query }, Control::default());
+        let highest = baskets.len() as u32;
+        let fits = |count| Ok(itemsets::count(&baskets, &query.at(count), limit, &control)?.is_some());
+        let expected = match fits(query.min_count).unwrap() {
+            true => Some(query.min_count),
+            false => itemsets::threshold_within(query.min_count, highest, fits).unwrap(),
+        };
+        prop_assert_eq!(itemsets::count_within(&baskets, &query, (limit, highest), &control).unwrap(), expected);
+    }
 }
 
 /// Basket `i` lacks only item `i`, so a set of `k` items is in `n - k` baskets and is closed.

@@ -22,6 +22,13 @@ mod refusal;
 use crate::write::{Destination, Format, MemoryWriter, Writer};
 use crate::{Control, Result, Rows, Shop, Summary, Table};
 
+/// What a shop keeps from one question for the next.
+#[derive(Debug, Default)]
+pub(crate) struct Learnt {
+    offers: recommend::Cache,
+    fitted: select::LastFitted,
+}
+
 /// A question about a shop. Ask it with [`Shop::run`] or [`Shop::write`].
 pub trait Analysis: Sync {
     /// Puts the answer's rows into `rows`, and returns its summary.

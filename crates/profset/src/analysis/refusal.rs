@@ -73,11 +73,22 @@ pub(crate) fn with_better_count(
     options: &RowOptions,
     mut fits: impl FnMut(u32, u64) -> Result<bool>,
 ) -> Error {
+    with_count_from(refusal, options, |rows| {
+        threshold_within(min_count, baskets as u32, |count| fits(count, rows))
+    })
+}
+
+/// As [`with_better_count`], with a count that `find` gives for a number of rows.
+pub(crate) fn with_count_from(
+    refusal: Error,
+    options: &RowOptions,
+    find: impl FnOnce(u64) -> Result<Option<u32>>,
+) -> Error {
     if !matches!(refusal, Error::TooLarge(_)) {
         return refusal;
     }
     let rows = options.row_limit().min(SUGGESTED_ROWS);
-    let advice = match threshold_within(min_count, baskets as u32, |count| fits(count, rows)) {
+    let advice = match find(rows) {
         Ok(Some(count)) => {
             format!("try --min-count {count}, which gives at most {} rows", thousands(rows))
         }

@@ -6,7 +6,7 @@ use arrow_array::{Array, ArrayRef, StringArray};
 use profset_core::{Baskets, Item};
 
 use super::{Catalog, Reading, Shop};
-use crate::read::build::{Entries, followed_by};
+use crate::read::build::followed_by;
 use crate::{Control, Money, Result};
 
 impl Shop {
@@ -59,21 +59,8 @@ impl Shop {
 pub(crate) fn renumbered(
     baskets: &Baskets,
     numbers: &[Item],
-    (products, count): (usize, usize),
+    counts: (usize, usize),
     control: &Control,
 ) -> Result<Baskets> {
-    let entries = Entries {
-        starts: baskets.lists().starts().to_vec(),
-        items: baskets.lists().values().to_vec(),
-        utilities: Some(baskets.line_utilities().to_vec()),
-        ..Entries::default()
-    };
-    let mut merged = entries.into_baskets(numbers, count, control)?.with_product_count(products);
-    if let Some(customers) = baskets.customers() {
-        merged = merged.with_customers(customers.to_vec(), baskets.customer_count());
-    }
-    if let Some(times) = baskets.times() {
-        merged = merged.with_times(times.to_vec());
-    }
-    Ok(merged)
+    baskets.renumbered(numbers, counts, control)
 }

@@ -48,7 +48,7 @@ pub struct Shop {
     /// Whether the baskets' times are dates, rather than absent or the steps of a sequence.
     pub(crate) dated: bool,
     pub(crate) reading: Reading,
-    pub(crate) recommender: crate::analysis::recommend::Cache,
+    pub(crate) recommender: crate::analysis::Learnt,
 }
 
 impl Shop {

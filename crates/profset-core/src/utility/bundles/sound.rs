@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use crate::chance::{Chance, Judge, Known};
-use crate::itemsets::{self, threshold_within};
+use crate::itemsets::{self, count_within};
 use crate::rules::{Cells, JudgedRule, RuleQuery, sound_rules};
 use crate::utility::{Earner, Query, top};
 use crate::{Control, Money, Result};
@@ -65,16 +65,8 @@ impl Sound {
         }
         if max_len > 2 {
             let longer = |count| of_lengths(min_len.max(3), max_len, count);
-            let fits = |count| {
-                // A least length would hide the shorter itemsets that the search passes through.
-                let passed = of_lengths(1, max_len, count);
-                Ok(itemsets::count(baskets, &passed, 2 * judged as u64, control)?.is_some())
-            };
-            let commonest = baskets.overall().highest_count();
-            let count = match fits(min_count)? {
-                true => Some(min_count),
-                false => threshold_within(min_count, commonest, fits)?,
-            };
+            let budget = (2 * judged as u64, baskets.overall().highest_count());
+            let count = count_within(baskets, &longer(min_count), budget, control)?;
             if let Some(count) = count {
                 let query = RuleQuery { max_consequent: 1, ..RuleQuery::new(longer(count)) };
                 let rules = sound_rules(chance, &query, u64::MAX, control)?.unwrap_or_default();

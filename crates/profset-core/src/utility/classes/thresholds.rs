@@ -1,7 +1,7 @@
 //! Where to part the classes when the user does not say.
 
 use super::Basis;
-use crate::itemsets::{self, Query, threshold_within};
+use crate::itemsets::{Query, count_within};
 use crate::utility::gain;
 use crate::{Baskets, Control, Item, Money, Result};
 
@@ -36,14 +36,8 @@ pub fn usual_min_count(baskets: &Baskets, itemsets: &Query, control: &Control) -
         baskets.overall().item_counts().iter().map(|&count| count.into()).collect();
     itemsets.without.iter().for_each(|&item| counts[item as usize] = 0);
     let usual = (halfway(counts) as u32).max(2);
-    let searched = Query { min_len: 1, ..itemsets.clone() };
-    let fits = |count| {
-        Ok(itemsets::count(baskets, &searched.at(count), FREQUENT_ITEMSETS, control)?.is_some())
-    };
-    if fits(usual)? {
-        return Ok(usual);
-    }
-    Ok(threshold_within(usual, baskets.overall().basket_count() as u32 + 1, fits)?.unwrap_or(usual))
+    let budget = (FREQUENT_ITEMSETS, baskets.overall().basket_count() as u32 + 1);
+    Ok(count_within(baskets, &itemsets.at(usual), budget, control)?.unwrap_or(usual))
 }
 
 /// The greatest amount such that those at least as great make up half of the sum.

@@ -18,7 +18,7 @@ use serde_json::json;
 
 pub use limits::LimitOptions;
 pub use model::{AllocationKind, ModelOptions, SearchOptions};
-pub(super) use model::{Fitted, money};
+pub(super) use model::{Fitted, LastFitted, money};
 pub(super) use products::{handling_costs, left_out};
 pub(super) use rules::needs_categories;
 

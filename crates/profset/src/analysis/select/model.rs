@@ -1,5 +1,6 @@
 //! From a shop's baskets to the model that `select` and `curve` share.
 
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use profset_core::assortment::{Allocation, Budget, Family, Method, Model, USUAL_STATES, holdout};
@@ -81,9 +82,10 @@ pub(crate) fn money(amount: f64) -> String {
 }
 
 /// A model, and how it was made.
+#[derive(Clone, Debug)]
 pub(crate) struct Fitted {
     pub model: Model,
-    pub family: Family,
+    pub family: Arc<Family>,
     pub method: Method,
     pub query: Query,
     /// Whether the user left the choice of sets to us.
@@ -93,6 +95,11 @@ pub(crate) struct Fitted {
     /// The time taken to find the sets, and to allocate to them.
     pub took: [Duration; 2],
 }
+
+/// A shop's last model and what it was asked for by. Only its costs depend on the limits, so
+/// `select` with other limits and `curve` need not allocate again.
+#[derive(Debug, Default)]
+pub(crate) struct LastFitted(Mutex<Option<((Query, Method), Fitted)>>);
 
 impl Fitted {
     pub fn new(
@@ -117,7 +124,15 @@ impl Fitted {
             without: left_out.to_vec(),
             ..Query::frequent(given.unwrap_or(0))
         };
-        Self::fit(baskets, query, given.is_none(), method, costs, control)
+        let (asked, last) = ((query.clone(), method), &shop.recommender.fitted.0);
+        let known = last.lock().map_err(Error::internal)?.take().filter(|last| last.0 == asked);
+        let mut fitted = match known {
+            Some((_, fitted)) => fitted,
+            None => Self::fit(baskets, query, given.is_none(), method, Vec::new(), control)?,
+        };
+        *last.lock().map_err(Error::internal)? = Some((asked, fitted.clone()));
+        fitted.model.costs = costs;
+        Ok(fitted)
     }
 
     /// The same kind of model for `part` of the baskets, which is `share` of them.
@@ -161,7 +176,7 @@ impl Fitted {
             })?
         };
         let mining = start.elapsed();
-        let family = Family::new(&sets, baskets.item_count(), &query.without);
+        let family = Arc::new(Family::new(&sets, baskets.item_count(), &query.without));
         let allocation = Allocation::new(&family, baskets, method, control)?;
         let model = Model::new(&family, &allocation, costs);
         let Allocation { estimated, exact_states, .. } = allocation;

@@ -1,7 +1,7 @@
 //! Lists that need no threshold: sound follow-ups, and the commonest sequences.
 
 use profset_core::chance::ERROR_RATE;
-use profset_core::itemsets::threshold_for;
+use profset_core::itemsets::threshold_from_above;
 use profset_core::rules::{filled, varied};
 use profset_core::sequences::{self, FollowUp, FollowUps, Query};
 
@@ -67,6 +67,24 @@ pub(super) fn short_list(
     rows.put(batch(all)?, &RowOptions { top: Some(top as u32), ..options.clone() })
 }
 
+/// A minimum count above the query's that gives at most `rows` sequences. Counting them is no
+/// quicker than listing them, so it settles for a tenth of that many.
+pub(super) fn count_for(
+    layout: &Layout<'_>,
+    query: &Query,
+    rows: u64,
+    control: &Control,
+) -> Result<Option<u32>> {
+    let count = |min_count| sequences::count(layout.histories, &query.at(min_count), rows, control);
+    let highest = layout.histories.item_counts().iter().max().copied().unwrap_or(0);
+    let enough = threshold_from_above(
+        rows.div_ceil(10),
+        query.min_count.saturating_add(1)..=highest,
+        count,
+    )?;
+    Ok(Some(enough.min_count + u32::from(enough.overflows)).filter(|&count| count <= highest))
+}
+
 /// Gives the `--top` commonest sequences that meet `query`, and returns the count searched at.
 pub(super) fn commonest(
     layout: &Layout<'_>,
@@ -83,7 +101,7 @@ pub(super) fn commonest(
     let count = |min_count| sequences::count(histories, &query.at(min_count), cap, control);
     let highest = histories.item_counts().iter().max().copied().unwrap_or(0);
     control.begin("choosing a threshold", 0);
-    let enough = threshold_for(wanted, query.min_count..=highest, count)?;
+    let enough = threshold_from_above(wanted, query.min_count..=highest, count)?;
     let options = RowOptions { top: Some(wanted as u32), max_rows: Some(u64::MAX), sort: None };
     if !enough.overflows {
         layout.stream(&query.at(enough.min_count), &options, rows, control)?;

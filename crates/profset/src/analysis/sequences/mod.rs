@@ -6,7 +6,7 @@ mod lists;
 mod span;
 
 use clap::ValueEnum;
-use profset_core::sequences::{self, Histories, Query, Timing};
+use profset_core::sequences::{Histories, Query, Timing};
 
 pub(crate) use due::date_text;
 pub use span::Span;
@@ -14,7 +14,7 @@ pub use span::Span;
 use super::options::{
     Frequency, RowOptions, Shape, fees_apart_from, need_customers, wanted_measures,
 };
-use super::refusal::with_better_count;
+use super::refusal::with_count_from;
 use crate::text::{counted, thousands};
 use crate::{Analysis, Control, Error, Result, Rows, Shop, Summary};
 use batches::Layout;
@@ -131,10 +131,9 @@ impl Analysis for SequencesOptions {
             lists::short_list(&layout, &query, &self.rows, rows, &mut summary, control)?;
         } else if has_threshold && (self.rows.top.is_none() || !by_count) {
             layout.stream(&query, &self.rows, rows, control).map_err(|error| {
-                let fits = |count, limit| {
-                    Ok(sequences::count(&histories, &query.at(count), limit, control)?.is_some())
-                };
-                with_better_count(error, (query.min_count, customers), &self.rows, fits)
+                with_count_from(error, &self.rows, |rows| {
+                    lists::count_for(&layout, &query, rows, control)
+                })
             })?;
         } else if by_count {
             let reached = lists::commonest(&layout, &query, &self.rows, rows, control)?;
