@@ -22,19 +22,36 @@ HEADER = '''\
 from collections.abc import Iterable, Mapping
 from datetime import date, timedelta
 from os import PathLike
-from typing import Any, Literal
+from typing import Any, Generic, Literal, TypedDict, TypeVar
 
 from profset import _native
-from profset._shop import ShopBase, read_shop, write_summarised
+from profset._shop import Keywords, ShopBase, read_shop, write_summarised
 from profset._table import Table
 
 Label = str | int
 Path = str | PathLike[str]
+Rows = TypeVar("Rows")
 
 
-class Shop(ShopBase):
+class Commands(Generic[Rows]):
+    """The questions that one machine and a cluster both answer."""
+
+    def _run(self, command: str, keywords: Keywords) -> Rows:
+        raise NotImplementedError
+'''
+
+SHOP = '''
+class Shop(ShopBase, Commands[Table]):
     """Receipts that `read` has read. Each method answers one question about them."""
 '''
+
+READ_KEYWORDS = '''
+class ReadKeywords(TypedDict, total=False):
+    """The options of `read`."""
+
+'''
+
+ON_ONE_MACHINE = ("inspect", "recommend", "compare")
 
 READ_ABOUT = """\
 Reads receipts, finding the layout and the columns' roles from headers and values.
@@ -151,9 +168,16 @@ def source() -> str:
     methods = function(
         report, path, "dict[str, Any]", "write_summarised(self._native.report, locals())"
     )
+    shared = ""
     for name, command in commands.items():
-        methods += function(command, "self", "Table", f'self._run("{name}", locals())')
-    text = HEADER + textwrap.indent(methods, "    ")
+        body = f'self._run("{name}", locals())'
+        if name in ON_ONE_MACHINE:
+            methods += function(command, "self", "Table", body)
+        else:
+            shared += function(command, "self", "Rows", body)
+    text = HEADER + textwrap.indent(shared, "    ") + SHOP + textwrap.indent(methods, "    ")
+    hints = [keyword("read", option)[:2] for option in read["options"]]
+    text += READ_KEYWORDS + "".join(f"    {word}: {hint}\n" for word, hint in hints)
     text += function(read, "data: Any", "Shop", "Shop(read_shop(locals()))")
     text += function(
         sample, "path: Path", "dict[str, Any]", "write_summarised(_native.sample, locals())"

@@ -6,6 +6,9 @@
 1.0
 """
 
+from importlib import import_module
+from types import ModuleType
+
 from profset._commands import Shop, read, sample
 from profset._errors import InputError, ProfsetError, TooLargeError, UsageError
 from profset._native import VERSION
@@ -23,3 +26,10 @@ __all__ = [
     "read",
     "sample",
 ]
+
+
+def __getattr__(name: str) -> ModuleType:
+    """Loads `profset.spark` on first use, since it imports Spark."""
+    if name != "spark":
+        raise AttributeError(f"module 'profset' has no attribute {name!r}")
+    return import_module("profset.spark")

@@ -3,17 +3,521 @@
 from collections.abc import Iterable, Mapping
 from datetime import date, timedelta
 from os import PathLike
-from typing import Any, Literal
+from typing import Any, Generic, Literal, TypedDict, TypeVar
 
 from profset import _native
-from profset._shop import ShopBase, read_shop, write_summarised
+from profset._shop import Keywords, ShopBase, read_shop, write_summarised
 from profset._table import Table
 
 Label = str | int
 Path = str | PathLike[str]
+Rows = TypeVar("Rows")
 
 
-class Shop(ShopBase):
+class Commands(Generic[Rows]):
+    """The questions that one machine and a cluster both answer."""
+
+    def _run(self, command: str, keywords: Keywords) -> Rows:
+        raise NotImplementedError
+
+    def items(
+        self,
+        *,
+        min_support: float | str | None = None,
+        min_count: int | None = None,
+        min_customers: int | None = None,
+        top: int | None = None,
+        sort: Label | None = None,
+        max_rows: int | None = None,
+        threads: int | None = None,
+    ) -> Rows:
+        """What each product earns, alone and with its baskets.
+
+        Args:
+            min_support: Keep patterns in at least this share of the baskets, such as 0.01 or 1%.
+            min_count: Keep patterns in at least this many baskets.
+            min_customers: Keep patterns bought by at least this many different customers.
+            top: Give only the best N rows; a short list has 100 unless told.
+            sort: Put the best first by this column.
+            max_rows: Refuse a result of more rows than this [default: 100000000].
+            threads: Use this many threads; the result is the same.
+
+        Example:
+            >>> import profset
+            >>> shop = profset.read("receipts.csv")
+            >>> table = shop.items(sort='basket_utility', top=20)
+        """
+        return self._run("items", locals())
+
+    def itemsets(
+        self,
+        *,
+        min_support: float | str | None = None,
+        min_count: int | None = None,
+        min_customers: int | None = None,
+        kind: Literal["all", "closed", "maximal"] | None = None,
+        count_only: bool = False,
+        min_len: int | None = None,
+        max_len: int | None = None,
+        containing: Label | Iterable[Label] | None = None,
+        measures: str | Iterable[str] | None = None,
+        top: int | None = None,
+        sort: Label | None = None,
+        max_rows: int | None = None,
+        threads: int | None = None,
+    ) -> Rows:
+        """What is bought together.
+
+        Args:
+            min_support: Keep patterns in at least this share of the baskets, such as 0.01 or 1%.
+            min_count: Keep patterns in at least this many baskets.
+            min_customers: Keep patterns bought by at least this many different customers.
+            kind: Which itemsets to keep [default: all].
+            count_only: Give only the number of itemsets, however many there are.
+            min_len: Keep patterns of at least this many items.
+            max_len: Keep patterns of at most this many items.
+            containing: Keep patterns that hold this item, by id or name; repeat it to require
+                several.
+            measures: Further columns: length, customers, utility.
+            top: Give only the best N rows; a short list has 100 unless told.
+            sort: Put the best first by this column.
+            max_rows: Refuse a result of more rows than this [default: 100000000].
+            threads: Use this many threads; the result is the same.
+
+        Example:
+            >>> import profset
+            >>> shop = profset.read("receipts.csv")
+            >>> table = shop.itemsets(min_support='1%', kind='closed')
+        """
+        return self._run("itemsets", locals())
+
+    def rules(
+        self,
+        *,
+        min_support: float | str | None = None,
+        min_count: int | None = None,
+        min_customers: int | None = None,
+        min_confidence: float | str | None = None,
+        min_lift: float | None = None,
+        max_lift: float | None = None,
+        instead: bool = False,
+        antecedent: Label | Iterable[Label] | None = None,
+        consequent: Label | Iterable[Label] | None = None,
+        max_antecedent: int | None = None,
+        max_consequent: int | None = None,
+        sound: bool = False,
+        non_redundant: bool = False,
+        min_len: int | None = None,
+        max_len: int | None = None,
+        containing: Label | Iterable[Label] | None = None,
+        measures: str | Iterable[str] | None = None,
+        top: int | None = None,
+        sort: Label | None = None,
+        max_rows: int | None = None,
+        threads: int | None = None,
+    ) -> Rows:
+        """What leads to what.
+
+        Args:
+            min_support: Keep patterns in at least this share of the baskets, such as 0.01 or 1%.
+            min_count: Keep patterns in at least this many baskets.
+            min_customers: Keep patterns bought by at least this many different customers.
+            min_confidence: Keep rules that hold in at least this share of the antecedent's baskets
+                [default: 0].
+            min_lift: Keep rules with at least this plain lift.
+            max_lift: Keep rules with at most this plain lift; below 1, the sides avoid each other.
+            instead: List pairs that share significantly fewer baskets than chance would give them.
+            antecedent: Keep rules whose antecedent holds this item; repeat it to require several.
+            consequent: Keep rules whose consequent holds this item; repeat it to require several.
+            max_antecedent: Keep rules with at most this many items in the antecedent.
+            max_consequent: Keep rules with at most this many items in the consequent; a short list
+                has 1 unless told.
+            sound: Keep rules that chance, basket size and a few customers' habits cannot explain.
+            non_redundant: Drop a rule if a smaller antecedent gives its consequent with as much
+                confidence.
+            min_len: Keep patterns of at least this many items.
+            max_len: Keep patterns of at most this many items.
+            containing: Keep patterns that hold this item, by id or name; repeat it to require
+                several.
+            measures: Further columns: count, support, confidence, lift, expected, adjusted_lift,
+                excess, adjusted_p_value, confidence_without, antecedent_support,
+                consequent_support, leverage, conviction, jaccard, cosine, kulczynski, zhang,
+                certainty, odds_ratio, j_measure, implication_intensity, chi_squared, p_value,
+                antecedent_only, consequent_only, neither, customers, utility, excess_utility,
+                cells, all.
+            top: Give only the best N rows; a short list has 100 unless told.
+            sort: Put the best first by this column.
+            max_rows: Refuse a result of more rows than this [default: 100000000].
+            threads: Use this many threads; the result is the same.
+
+        Example:
+            >>> import profset
+            >>> shop = profset.read("receipts.csv")
+            >>> table = shop.rules()
+            >>> table = shop.rules(min_count=30, min_confidence=0.5)
+        """
+        return self._run("rules", locals())
+
+    def utility(
+        self,
+        *,
+        min_utility: float | str | None = None,
+        min_support: float | str | None = None,
+        min_count: int | None = None,
+        min_customers: int | None = None,
+        kind: Literal["all", "closed"] | None = None,
+        min_len: int | None = None,
+        max_len: int | None = None,
+        containing: Label | Iterable[Label] | None = None,
+        measures: str | Iterable[str] | None = None,
+        top: int | None = None,
+        sort: Label | None = None,
+        max_rows: int | None = None,
+        threads: int | None = None,
+    ) -> Rows:
+        """Which combinations earn most.
+
+        Args:
+            min_utility: Keep itemsets that earn at least this: an amount, or a percentage of all
+                positive utility.
+            min_support: Keep patterns in at least this share of the baskets, such as 0.01 or 1%.
+            min_count: Keep patterns in at least this many baskets.
+            min_customers: Keep patterns bought by at least this many different customers.
+            kind: Which itemsets to keep [default: all].
+            min_len: Keep patterns of at least this many items.
+            max_len: Keep patterns of at most this many items.
+            containing: Keep patterns that hold this item, by id or name; repeat it to require
+                several.
+            measures: Further columns: support, length, customers.
+            top: Give only the best N rows; a short list has 100 unless told.
+            sort: Put the best first by this column.
+            max_rows: Refuse a result of more rows than this [default: 100000000].
+            threads: Use this many threads; the result is the same.
+
+        Example:
+            >>> import profset
+            >>> shop = profset.read("receipts.csv")
+            >>> table = shop.utility()
+            >>> table = shop.utility(min_utility='0.5%')
+        """
+        return self._run("utility", locals())
+
+    def bundles(
+        self,
+        *,
+        min_utility: float | str | None = None,
+        min_support: float | str | None = None,
+        min_count: int | None = None,
+        min_customers: int | None = None,
+        mean: Literal["quadratic", "harmonic"] | None = None,
+        min_len: int | None = None,
+        max_len: int | None = None,
+        containing: Label | Iterable[Label] | None = None,
+        top: int | None = None,
+        sort: Label | None = None,
+        max_rows: int | None = None,
+        threads: int | None = None,
+    ) -> Rows:
+        """What should be offered with what.
+
+        Args:
+            min_utility: Keep bundles that earn at least this: an amount, or a percentage of all
+                positive utility.
+            min_support: Keep patterns in at least this share of the baskets, such as 0.01 or 1%.
+            min_count: Keep patterns in at least this many baskets.
+            min_customers: Keep patterns bought by at least this many different customers.
+            mean: How contribution and weight make the score [default: quadratic].
+            min_len: Keep patterns of at least this many items.
+            max_len: Keep patterns of at most this many items.
+            containing: Keep patterns that hold this item, by id or name; repeat it to require
+                several.
+            top: Give only the best N rows; a short list has 100 unless told.
+            sort: Put the best first by this column.
+            max_rows: Refuse a result of more rows than this [default: 100000000].
+            threads: Use this many threads; the result is the same.
+
+        Example:
+            >>> import profset
+            >>> shop = profset.read("receipts.csv")
+            >>> table = shop.bundles()
+            >>> table = shop.bundles(min_count=30, mean='harmonic')
+        """
+        return self._run("bundles", locals())
+
+    def classes(
+        self,
+        *,
+        min_utility: float | str | None = None,
+        min_support: float | str | None = None,
+        min_count: int | None = None,
+        min_customers: int | None = None,
+        basis: Literal["total", "basket"] | None = None,
+        in_class: str | Iterable[str] | None = None,
+        max_rare_len: int | None = None,
+        min_len: int | None = None,
+        max_len: int | None = None,
+        containing: Label | Iterable[Label] | None = None,
+        top: int | None = None,
+        sort: Label | None = None,
+        max_rows: int | None = None,
+        threads: int | None = None,
+    ) -> Rows:
+        """What is worth stocking deeply.
+
+        Args:
+            min_utility: High utility starts here: an amount, or a percentage of all positive
+                utility [default: chosen].
+            min_support: Keep patterns in at least this share of the baskets, such as 0.01 or 1%.
+            min_count: Keep patterns in at least this many baskets.
+            min_customers: Keep patterns bought by at least this many different customers.
+            basis: What the utility threshold is compared with [default: total].
+            in_class: Keep only this class; repeat it for several: HUHF, HULF, LUHF, LULF.
+            max_rare_len: The most items in an itemset of the two rare classes [default: 2 for HULF,
+                1 for LULF].
+            min_len: Keep patterns of at least this many items.
+            max_len: Keep patterns of at most this many items.
+            containing: Keep patterns that hold this item, by id or name; repeat it to require
+                several.
+            top: Give only the best N rows; a short list has 100 unless told.
+            sort: Put the best first by this column.
+            max_rows: Refuse a result of more rows than this [default: 100000000].
+            threads: Use this many threads; the result is the same.
+
+        Example:
+            >>> import profset
+            >>> shop = profset.read("receipts.csv")
+            >>> table = shop.classes()
+            >>> table = shop.classes(min_utility=500, min_count=30, in_class=['HULF'])
+        """
+        return self._run("classes", locals())
+
+    def customers(
+        self,
+        *,
+        min_utility: float | str | None = None,
+        min_support: float | str | None = None,
+        min_count: int | None = None,
+        min_customers: int | None = None,
+        basis: Literal["total", "basket"] | None = None,
+        in_class: str | Iterable[str] | None = None,
+        max_rare_len: int | None = None,
+        min_len: int | None = None,
+        max_len: int | None = None,
+        containing: Label | Iterable[Label] | None = None,
+        rank_by: Literal["itemsets", "utility"] | None = None,
+        top: int | None = None,
+        sort: Label | None = None,
+        max_rows: int | None = None,
+        threads: int | None = None,
+    ) -> Rows:
+        """Who buys each stock class.
+
+        Args:
+            min_utility: High utility starts here: an amount, or a percentage of all positive
+                utility [default: chosen].
+            min_support: Keep patterns in at least this share of the baskets, such as 0.01 or 1%.
+            min_count: Keep patterns in at least this many baskets.
+            min_customers: Keep patterns bought by at least this many different customers.
+            basis: What the utility threshold is compared with [default: total].
+            in_class: Keep only this class; repeat it for several: HUHF, HULF, LUHF, LULF.
+            max_rare_len: The most items in an itemset of the two rare classes [default: 2 for HULF,
+                1 for LULF].
+            min_len: Keep patterns of at least this many items.
+            max_len: Keep patterns of at most this many items.
+            containing: Keep patterns that hold this item, by id or name; repeat it to require
+                several.
+            rank_by: What puts a customer first; the other breaks ties [default: itemsets].
+            top: Give only the best N rows; a short list has 100 unless told.
+            sort: Put the best first by this column.
+            max_rows: Refuse a result of more rows than this [default: 100000000].
+            threads: Use this many threads; the result is the same.
+
+        Example:
+            >>> import profset
+            >>> shop = profset.read("receipts.csv")
+            >>> table = shop.customers()
+            >>> table = shop.customers(in_class=['HULF'], top=500)
+        """
+        return self._run("customers", locals())
+
+    def select(
+        self,
+        *,
+        size: int | None = None,
+        max_size: int | None = None,
+        per_category: int | None = None,
+        min_per_category: int | None = None,
+        max_per_category: int | None = None,
+        limits: Path | None = None,
+        min_categories: int | None = None,
+        max_categories: int | None = None,
+        include: Label | Iterable[Label] | None = None,
+        exclude: Label | Iterable[Label] | None = None,
+        handling_cost: float | str | None = None,
+        space: Label | None = None,
+        max_space: float | None = None,
+        min_support: float | str | None = None,
+        min_count: int | None = None,
+        min_customers: int | None = None,
+        max_len: int | None = None,
+        allocation: Literal["expected", "sampled", "whole-basket"] | None = None,
+        seed: int | None = None,
+        max_states: int | None = None,
+        holdout: float | str | None = None,
+        time_limit: float | None = None,
+        work_limit: int | None = None,
+        export: Path | None = None,
+        timings: bool = False,
+        top: int | None = None,
+        sort: Label | None = None,
+        max_rows: int | None = None,
+        threads: int | None = None,
+    ) -> Rows:
+        """Which products go in the leaflet, the display or the range.
+
+        Args:
+            size: Pick exactly this many products.
+            max_size: Pick at most this many products.
+            per_category: Pick this many from each category, or all that it has.
+            min_per_category: Pick at least this many from each category, or all that it has.
+            max_per_category: Pick at most this many from each category.
+            limits: A table of category, min and max, which overrides the three options above for
+                those listed.
+            min_categories: Pick from at least this many categories.
+            max_categories: Pick from at most this many categories.
+            include: Always pick this product, by id or name; repeat it for several.
+            exclude: Never pick this product; repeat it for several.
+            handling_cost: What carrying one product costs over the period of the data: an amount,
+                or a column.
+            space: The column with the shelf space that each product takes.
+            max_space: The shelf space that the pick must fit.
+            min_support: Keep patterns in at least this share of the baskets, such as 0.01 or 1%.
+            min_count: Keep patterns in at least this many baskets.
+            min_customers: Keep patterns bought by at least this many different customers.
+            max_len: Credit only sets of at most this many products.
+            allocation: How a basket's money reaches the sets in it [default: expected].
+            seed: Another seed gives another draw with `allocation` sampled [default: 0].
+            max_states: Allocate exactly every basket of up to this many states, however long that
+                takes [default: 50000, or fewer where many baskets are that hard].
+            holdout: Check the method on this last share of the baskets; 0 turns that off [default:
+                25%].
+            time_limit: Search for at most this long, then give the best pick so far and its gap
+                [default: 30].
+            work_limit: Search for this many million steps instead, which gives the same result on
+                every run.
+            export: Also write the model to this .lp file, for any mixed-integer solver.
+            timings: Add the seconds that each stage took to the summary.
+            top: Give only the best N rows; a short list has 100 unless told.
+            sort: Put the best first by this column.
+            max_rows: Refuse a result of more rows than this [default: 100000000].
+            threads: Use this many threads; the result is the same.
+
+        Example:
+            >>> import profset
+            >>> shop = profset.read("receipts.csv")
+            >>> table = shop.select(size=20)
+        """
+        return self._run("select", locals())
+
+    def curve(
+        self,
+        *,
+        in_category: Label | None = None,
+        handling_cost: float | str | None = None,
+        min_support: float | str | None = None,
+        min_count: int | None = None,
+        min_customers: int | None = None,
+        max_len: int | None = None,
+        allocation: Literal["expected", "sampled", "whole-basket"] | None = None,
+        seed: int | None = None,
+        max_states: int | None = None,
+        time_limit: float | None = None,
+        work_limit: int | None = None,
+        top: int | None = None,
+        sort: Label | None = None,
+        max_rows: int | None = None,
+        threads: int | None = None,
+    ) -> Rows:
+        """How many products to carry.
+
+        Args:
+            in_category: Vary only this category's products, while the rest of the shop stays.
+            handling_cost: What carrying one product costs over the period of the data: an amount,
+                or a column.
+            min_support: Keep patterns in at least this share of the baskets, such as 0.01 or 1%.
+            min_count: Keep patterns in at least this many baskets.
+            min_customers: Keep patterns bought by at least this many different customers.
+            max_len: Credit only sets of at most this many products.
+            allocation: How a basket's money reaches the sets in it [default: expected].
+            seed: Another seed gives another draw with `allocation` sampled [default: 0].
+            max_states: Allocate exactly every basket of up to this many states, however long that
+                takes [default: 50000, or fewer where many baskets are that hard].
+            time_limit: Search for at most this long, then give the best pick so far and its gap
+                [default: 30].
+            work_limit: Search for this many million steps instead, which gives the same result on
+                every run.
+            top: Give only the best N rows; a short list has 100 unless told.
+            sort: Put the best first by this column.
+            max_rows: Refuse a result of more rows than this [default: 100000000].
+            threads: Use this many threads; the result is the same.
+
+        Example:
+            >>> import profset
+            >>> shop = profset.read("receipts.csv")
+            >>> table = shop.curve(handling_cost=40)
+        """
+        return self._run("curve", locals())
+
+    def sequences(
+        self,
+        *,
+        min_support: float | str | None = None,
+        min_count: int | None = None,
+        min_customers: int | None = None,
+        min_gap: str | int | timedelta | None = None,
+        max_gap: str | int | timedelta | None = None,
+        window: str | int | timedelta | None = None,
+        kind: Literal["all", "closed"] | None = None,
+        due: bool = False,
+        min_len: int | None = None,
+        max_len: int | None = None,
+        containing: Label | Iterable[Label] | None = None,
+        measures: str | Iterable[str] | None = None,
+        top: int | None = None,
+        sort: Label | None = None,
+        max_rows: int | None = None,
+        threads: int | None = None,
+    ) -> Rows:
+        """What is bought later.
+
+        Args:
+            min_support: Keep patterns in at least this share of the baskets, such as 0.01 or 1%.
+            min_count: Keep patterns in at least this many baskets.
+            min_customers: Keep patterns bought by at least this many different customers.
+            min_gap: The least time from one step to the next, such as 1d.
+            max_gap: The most time from one step to the next, such as 30d.
+            window: The most time from the first step to the last, such as 12w.
+            kind: Which sequences to keep [default: all].
+            due: List the customers who are due for the last step, with the date.
+            min_len: Keep patterns of at least this many items.
+            max_len: Keep patterns of at most this many items.
+            containing: Keep patterns that hold this item, by id or name; repeat it to require
+                several.
+            measures: Further columns: length, confidence, lift, median_days.
+            top: Give only the best N rows; a short list has 100 unless told.
+            sort: Put the best first by this column.
+            max_rows: Refuse a result of more rows than this [default: 100000000].
+            threads: Use this many threads; the result is the same.
+
+        Example:
+            >>> import profset
+            >>> shop = profset.read("receipts.csv")
+            >>> table = shop.sequences(max_gap='30d')
+        """
+        return self._run("sequences", locals())
+
+
+class Shop(ShopBase, Commands[Table]):
     """Receipts that `read` has read. Each method answers one question about them."""
 
     def report(
@@ -84,502 +588,6 @@ class Shop(ShopBase):
             >>> table = shop.inspect(save='shop.toml')
         """
         return self._run("inspect", locals())
-
-    def items(
-        self,
-        *,
-        min_support: float | str | None = None,
-        min_count: int | None = None,
-        min_customers: int | None = None,
-        top: int | None = None,
-        sort: Label | None = None,
-        max_rows: int | None = None,
-        threads: int | None = None,
-    ) -> Table:
-        """What each product earns, alone and with its baskets.
-
-        Args:
-            min_support: Keep patterns in at least this share of the baskets, such as 0.01 or 1%.
-            min_count: Keep patterns in at least this many baskets.
-            min_customers: Keep patterns bought by at least this many different customers.
-            top: Give only the best N rows; a short list has 100 unless told.
-            sort: Put the best first by this column.
-            max_rows: Refuse a result of more rows than this [default: 100000000].
-            threads: Use this many threads; the result is the same.
-
-        Example:
-            >>> import profset
-            >>> shop = profset.read("receipts.csv")
-            >>> table = shop.items(sort='basket_utility', top=20)
-        """
-        return self._run("items", locals())
-
-    def itemsets(
-        self,
-        *,
-        min_support: float | str | None = None,
-        min_count: int | None = None,
-        min_customers: int | None = None,
-        kind: Literal["all", "closed", "maximal"] | None = None,
-        count_only: bool = False,
-        min_len: int | None = None,
-        max_len: int | None = None,
-        containing: Label | Iterable[Label] | None = None,
-        measures: str | Iterable[str] | None = None,
-        top: int | None = None,
-        sort: Label | None = None,
-        max_rows: int | None = None,
-        threads: int | None = None,
-    ) -> Table:
-        """What is bought together.
-
-        Args:
-            min_support: Keep patterns in at least this share of the baskets, such as 0.01 or 1%.
-            min_count: Keep patterns in at least this many baskets.
-            min_customers: Keep patterns bought by at least this many different customers.
-            kind: Which itemsets to keep [default: all].
-            count_only: Give only the number of itemsets, however many there are.
-            min_len: Keep patterns of at least this many items.
-            max_len: Keep patterns of at most this many items.
-            containing: Keep patterns that hold this item, by id or name; repeat it to require
-                several.
-            measures: Further columns: length, customers, utility.
-            top: Give only the best N rows; a short list has 100 unless told.
-            sort: Put the best first by this column.
-            max_rows: Refuse a result of more rows than this [default: 100000000].
-            threads: Use this many threads; the result is the same.
-
-        Example:
-            >>> import profset
-            >>> shop = profset.read("receipts.csv")
-            >>> table = shop.itemsets(min_support='1%', kind='closed')
-        """
-        return self._run("itemsets", locals())
-
-    def rules(
-        self,
-        *,
-        min_support: float | str | None = None,
-        min_count: int | None = None,
-        min_customers: int | None = None,
-        min_confidence: float | str | None = None,
-        min_lift: float | None = None,
-        max_lift: float | None = None,
-        instead: bool = False,
-        antecedent: Label | Iterable[Label] | None = None,
-        consequent: Label | Iterable[Label] | None = None,
-        max_antecedent: int | None = None,
-        max_consequent: int | None = None,
-        sound: bool = False,
-        non_redundant: bool = False,
-        min_len: int | None = None,
-        max_len: int | None = None,
-        containing: Label | Iterable[Label] | None = None,
-        measures: str | Iterable[str] | None = None,
-        top: int | None = None,
-        sort: Label | None = None,
-        max_rows: int | None = None,
-        threads: int | None = None,
-    ) -> Table:
-        """What leads to what.
-
-        Args:
-            min_support: Keep patterns in at least this share of the baskets, such as 0.01 or 1%.
-            min_count: Keep patterns in at least this many baskets.
-            min_customers: Keep patterns bought by at least this many different customers.
-            min_confidence: Keep rules that hold in at least this share of the antecedent's baskets
-                [default: 0].
-            min_lift: Keep rules with at least this plain lift.
-            max_lift: Keep rules with at most this plain lift; below 1, the sides avoid each other.
-            instead: List pairs that share significantly fewer baskets than chance would give them.
-            antecedent: Keep rules whose antecedent holds this item; repeat it to require several.
-            consequent: Keep rules whose consequent holds this item; repeat it to require several.
-            max_antecedent: Keep rules with at most this many items in the antecedent.
-            max_consequent: Keep rules with at most this many items in the consequent; a short list
-                has 1 unless told.
-            sound: Keep rules that chance, basket size and a few customers' habits cannot explain.
-            non_redundant: Drop a rule if a smaller antecedent gives its consequent with as much
-                confidence.
-            min_len: Keep patterns of at least this many items.
-            max_len: Keep patterns of at most this many items.
-            containing: Keep patterns that hold this item, by id or name; repeat it to require
-                several.
-            measures: Further columns: count, support, confidence, lift, expected, adjusted_lift,
-                excess, adjusted_p_value, confidence_without, antecedent_support,
-                consequent_support, leverage, conviction, jaccard, cosine, kulczynski, zhang,
-                certainty, odds_ratio, j_measure, implication_intensity, chi_squared, p_value,
-                antecedent_only, consequent_only, neither, customers, utility, excess_utility,
-                cells, all.
-            top: Give only the best N rows; a short list has 100 unless told.
-            sort: Put the best first by this column.
-            max_rows: Refuse a result of more rows than this [default: 100000000].
-            threads: Use this many threads; the result is the same.
-
-        Example:
-            >>> import profset
-            >>> shop = profset.read("receipts.csv")
-            >>> table = shop.rules()
-            >>> table = shop.rules(min_count=30, min_confidence=0.5)
-        """
-        return self._run("rules", locals())
-
-    def utility(
-        self,
-        *,
-        min_utility: float | str | None = None,
-        min_support: float | str | None = None,
-        min_count: int | None = None,
-        min_customers: int | None = None,
-        kind: Literal["all", "closed"] | None = None,
-        min_len: int | None = None,
-        max_len: int | None = None,
-        containing: Label | Iterable[Label] | None = None,
-        measures: str | Iterable[str] | None = None,
-        top: int | None = None,
-        sort: Label | None = None,
-        max_rows: int | None = None,
-        threads: int | None = None,
-    ) -> Table:
-        """Which combinations earn most.
-
-        Args:
-            min_utility: Keep itemsets that earn at least this: an amount, or a percentage of all
-                positive utility.
-            min_support: Keep patterns in at least this share of the baskets, such as 0.01 or 1%.
-            min_count: Keep patterns in at least this many baskets.
-            min_customers: Keep patterns bought by at least this many different customers.
-            kind: Which itemsets to keep [default: all].
-            min_len: Keep patterns of at least this many items.
-            max_len: Keep patterns of at most this many items.
-            containing: Keep patterns that hold this item, by id or name; repeat it to require
-                several.
-            measures: Further columns: support, length, customers.
-            top: Give only the best N rows; a short list has 100 unless told.
-            sort: Put the best first by this column.
-            max_rows: Refuse a result of more rows than this [default: 100000000].
-            threads: Use this many threads; the result is the same.
-
-        Example:
-            >>> import profset
-            >>> shop = profset.read("receipts.csv")
-            >>> table = shop.utility()
-            >>> table = shop.utility(min_utility='0.5%')
-        """
-        return self._run("utility", locals())
-
-    def bundles(
-        self,
-        *,
-        min_utility: float | str | None = None,
-        min_support: float | str | None = None,
-        min_count: int | None = None,
-        min_customers: int | None = None,
-        mean: Literal["quadratic", "harmonic"] | None = None,
-        min_len: int | None = None,
-        max_len: int | None = None,
-        containing: Label | Iterable[Label] | None = None,
-        top: int | None = None,
-        sort: Label | None = None,
-        max_rows: int | None = None,
-        threads: int | None = None,
-    ) -> Table:
-        """What should be offered with what.
-
-        Args:
-            min_utility: Keep bundles that earn at least this: an amount, or a percentage of all
-                positive utility.
-            min_support: Keep patterns in at least this share of the baskets, such as 0.01 or 1%.
-            min_count: Keep patterns in at least this many baskets.
-            min_customers: Keep patterns bought by at least this many different customers.
-            mean: How contribution and weight make the score [default: quadratic].
-            min_len: Keep patterns of at least this many items.
-            max_len: Keep patterns of at most this many items.
-            containing: Keep patterns that hold this item, by id or name; repeat it to require
-                several.
-            top: Give only the best N rows; a short list has 100 unless told.
-            sort: Put the best first by this column.
-            max_rows: Refuse a result of more rows than this [default: 100000000].
-            threads: Use this many threads; the result is the same.
-
-        Example:
-            >>> import profset
-            >>> shop = profset.read("receipts.csv")
-            >>> table = shop.bundles()
-            >>> table = shop.bundles(min_count=30, mean='harmonic')
-        """
-        return self._run("bundles", locals())
-
-    def classes(
-        self,
-        *,
-        min_utility: float | str | None = None,
-        min_support: float | str | None = None,
-        min_count: int | None = None,
-        min_customers: int | None = None,
-        basis: Literal["total", "basket"] | None = None,
-        in_class: str | Iterable[str] | None = None,
-        max_rare_len: int | None = None,
-        min_len: int | None = None,
-        max_len: int | None = None,
-        containing: Label | Iterable[Label] | None = None,
-        top: int | None = None,
-        sort: Label | None = None,
-        max_rows: int | None = None,
-        threads: int | None = None,
-    ) -> Table:
-        """What is worth stocking deeply.
-
-        Args:
-            min_utility: High utility starts here: an amount, or a percentage of all positive
-                utility [default: chosen].
-            min_support: Keep patterns in at least this share of the baskets, such as 0.01 or 1%.
-            min_count: Keep patterns in at least this many baskets.
-            min_customers: Keep patterns bought by at least this many different customers.
-            basis: What the utility threshold is compared with [default: total].
-            in_class: Keep only this class; repeat it for several: HUHF, HULF, LUHF, LULF.
-            max_rare_len: The most items in an itemset of the two rare classes [default: 2 for HULF,
-                1 for LULF].
-            min_len: Keep patterns of at least this many items.
-            max_len: Keep patterns of at most this many items.
-            containing: Keep patterns that hold this item, by id or name; repeat it to require
-                several.
-            top: Give only the best N rows; a short list has 100 unless told.
-            sort: Put the best first by this column.
-            max_rows: Refuse a result of more rows than this [default: 100000000].
-            threads: Use this many threads; the result is the same.
-
-        Example:
-            >>> import profset
-            >>> shop = profset.read("receipts.csv")
-            >>> table = shop.classes()
-            >>> table = shop.classes(min_utility=500, min_count=30, in_class=['HULF'])
-        """
-        return self._run("classes", locals())
-
-    def customers(
-        self,
-        *,
-        min_utility: float | str | None = None,
-        min_support: float | str | None = None,
-        min_count: int | None = None,
-        min_customers: int | None = None,
-        basis: Literal["total", "basket"] | None = None,
-        in_class: str | Iterable[str] | None = None,
-        max_rare_len: int | None = None,
-        min_len: int | None = None,
-        max_len: int | None = None,
-        containing: Label | Iterable[Label] | None = None,
-        rank_by: Literal["itemsets", "utility"] | None = None,
-        top: int | None = None,
-        sort: Label | None = None,
-        max_rows: int | None = None,
-        threads: int | None = None,
-    ) -> Table:
-        """Who buys each stock class.
-
-        Args:
-            min_utility: High utility starts here: an amount, or a percentage of all positive
-                utility [default: chosen].
-            min_support: Keep patterns in at least this share of the baskets, such as 0.01 or 1%.
-            min_count: Keep patterns in at least this many baskets.
-            min_customers: Keep patterns bought by at least this many different customers.
-            basis: What the utility threshold is compared with [default: total].
-            in_class: Keep only this class; repeat it for several: HUHF, HULF, LUHF, LULF.
-            max_rare_len: The most items in an itemset of the two rare classes [default: 2 for HULF,
-                1 for LULF].
-            min_len: Keep patterns of at least this many items.
-            max_len: Keep patterns of at most this many items.
-            containing: Keep patterns that hold this item, by id or name; repeat it to require
-                several.
-            rank_by: What puts a customer first; the other breaks ties [default: itemsets].
-            top: Give only the best N rows; a short list has 100 unless told.
-            sort: Put the best first by this column.
-            max_rows: Refuse a result of more rows than this [default: 100000000].
-            threads: Use this many threads; the result is the same.
-
-        Example:
-            >>> import profset
-            >>> shop = profset.read("receipts.csv")
-            >>> table = shop.customers()
-            >>> table = shop.customers(in_class=['HULF'], top=500)
-        """
-        return self._run("customers", locals())
-
-    def select(
-        self,
-        *,
-        size: int | None = None,
-        max_size: int | None = None,
-        per_category: int | None = None,
-        min_per_category: int | None = None,
-        max_per_category: int | None = None,
-        limits: Path | None = None,
-        min_categories: int | None = None,
-        max_categories: int | None = None,
-        include: Label | Iterable[Label] | None = None,
-        exclude: Label | Iterable[Label] | None = None,
-        handling_cost: float | str | None = None,
-        space: Label | None = None,
-        max_space: float | None = None,
-        min_support: float | str | None = None,
-        min_count: int | None = None,
-        min_customers: int | None = None,
-        max_len: int | None = None,
-        allocation: Literal["expected", "sampled", "whole-basket"] | None = None,
-        seed: int | None = None,
-        max_states: int | None = None,
-        holdout: float | str | None = None,
-        time_limit: float | None = None,
-        work_limit: int | None = None,
-        export: Path | None = None,
-        timings: bool = False,
-        top: int | None = None,
-        sort: Label | None = None,
-        max_rows: int | None = None,
-        threads: int | None = None,
-    ) -> Table:
-        """Which products go in the leaflet, the display or the range.
-
-        Args:
-            size: Pick exactly this many products.
-            max_size: Pick at most this many products.
-            per_category: Pick this many from each category, or all that it has.
-            min_per_category: Pick at least this many from each category, or all that it has.
-            max_per_category: Pick at most this many from each category.
-            limits: A table of category, min and max, which overrides the three options above for
-                those listed.
-            min_categories: Pick from at least this many categories.
-            max_categories: Pick from at most this many categories.
-            include: Always pick this product, by id or name; repeat it for several.
-            exclude: Never pick this product; repeat it for several.
-            handling_cost: What carrying one product costs over the period of the data: an amount,
-                or a column.
-            space: The column with the shelf space that each product takes.
-            max_space: The shelf space that the pick must fit.
-            min_support: Keep patterns in at least this share of the baskets, such as 0.01 or 1%.
-            min_count: Keep patterns in at least this many baskets.
-            min_customers: Keep patterns bought by at least this many different customers.
-            max_len: Credit only sets of at most this many products.
-            allocation: How a basket's money reaches the sets in it [default: expected].
-            seed: Another seed gives another draw with `allocation` sampled [default: 0].
-            max_states: Allocate exactly every basket of up to this many states, however long that
-                takes [default: 50000, or fewer where many baskets are that hard].
-            holdout: Check the method on this last share of the baskets; 0 turns that off [default:
-                25%].
-            time_limit: Search for at most this long, then give the best pick so far and its gap
-                [default: 30].
-            work_limit: Search for this many million steps instead, which gives the same result on
-                every run.
-            export: Also write the model to this .lp file, for any mixed-integer solver.
-            timings: Add the seconds that each stage took to the summary.
-            top: Give only the best N rows; a short list has 100 unless told.
-            sort: Put the best first by this column.
-            max_rows: Refuse a result of more rows than this [default: 100000000].
-            threads: Use this many threads; the result is the same.
-
-        Example:
-            >>> import profset
-            >>> shop = profset.read("receipts.csv")
-            >>> table = shop.select(size=20)
-        """
-        return self._run("select", locals())
-
-    def curve(
-        self,
-        *,
-        in_category: Label | None = None,
-        handling_cost: float | str | None = None,
-        min_support: float | str | None = None,
-        min_count: int | None = None,
-        min_customers: int | None = None,
-        max_len: int | None = None,
-        allocation: Literal["expected", "sampled", "whole-basket"] | None = None,
-        seed: int | None = None,
-        max_states: int | None = None,
-        time_limit: float | None = None,
-        work_limit: int | None = None,
-        top: int | None = None,
-        sort: Label | None = None,
-        max_rows: int | None = None,
-        threads: int | None = None,
-    ) -> Table:
-        """How many products to carry.
-
-        Args:
-            in_category: Vary only this category's products, while the rest of the shop stays.
-            handling_cost: What carrying one product costs over the period of the data: an amount,
-                or a column.
-            min_support: Keep patterns in at least this share of the baskets, such as 0.01 or 1%.
-            min_count: Keep patterns in at least this many baskets.
-            min_customers: Keep patterns bought by at least this many different customers.
-            max_len: Credit only sets of at most this many products.
-            allocation: How a basket's money reaches the sets in it [default: expected].
-            seed: Another seed gives another draw with `allocation` sampled [default: 0].
-            max_states: Allocate exactly every basket of up to this many states, however long that
-                takes [default: 50000, or fewer where many baskets are that hard].
-            time_limit: Search for at most this long, then give the best pick so far and its gap
-                [default: 30].
-            work_limit: Search for this many million steps instead, which gives the same result on
-                every run.
-            top: Give only the best N rows; a short list has 100 unless told.
-            sort: Put the best first by this column.
-            max_rows: Refuse a result of more rows than this [default: 100000000].
-            threads: Use this many threads; the result is the same.
-
-        Example:
-            >>> import profset
-            >>> shop = profset.read("receipts.csv")
-            >>> table = shop.curve(handling_cost=40)
-        """
-        return self._run("curve", locals())
-
-    def sequences(
-        self,
-        *,
-        min_support: float | str | None = None,
-        min_count: int | None = None,
-        min_customers: int | None = None,
-        min_gap: str | int | timedelta | None = None,
-        max_gap: str | int | timedelta | None = None,
-        window: str | int | timedelta | None = None,
-        kind: Literal["all", "closed"] | None = None,
-        due: bool = False,
-        min_len: int | None = None,
-        max_len: int | None = None,
-        containing: Label | Iterable[Label] | None = None,
-        measures: str | Iterable[str] | None = None,
-        top: int | None = None,
-        sort: Label | None = None,
-        max_rows: int | None = None,
-        threads: int | None = None,
-    ) -> Table:
-        """What is bought later.
-
-        Args:
-            min_support: Keep patterns in at least this share of the baskets, such as 0.01 or 1%.
-            min_count: Keep patterns in at least this many baskets.
-            min_customers: Keep patterns bought by at least this many different customers.
-            min_gap: The least time from one step to the next, such as 1d.
-            max_gap: The most time from one step to the next, such as 30d.
-            window: The most time from the first step to the last, such as 12w.
-            kind: Which sequences to keep [default: all].
-            due: List the customers who are due for the last step, with the date.
-            min_len: Keep patterns of at least this many items.
-            max_len: Keep patterns of at most this many items.
-            containing: Keep patterns that hold this item, by id or name; repeat it to require
-                several.
-            measures: Further columns: length, confidence, lift, median_days.
-            top: Give only the best N rows; a short list has 100 unless told.
-            sort: Put the best first by this column.
-            max_rows: Refuse a result of more rows than this [default: 100000000].
-            threads: Use this many threads; the result is the same.
-
-        Example:
-            >>> import profset
-            >>> shop = profset.read("receipts.csv")
-            >>> table = shop.sequences(max_gap='30d')
-        """
-        return self._run("sequences", locals())
 
     def recommend(
         self,
@@ -660,6 +668,45 @@ class Shop(ShopBase):
             >>> table = shop.compare(during='2025-03-31..2025-04-27', promoted=['Ground coffee'])
         """
         return self._run("compare", locals())
+
+
+class ReadKeywords(TypedDict, total=False):
+    """The options of `read`."""
+
+    layout: Literal["lines", "baskets", "flags", "attributes", "spmf"] | None
+    basket: Label | Iterable[Label] | None
+    item: Label | None
+    name: Label | None
+    category: Label | None
+    customer: Label | None
+    time: Label | None
+    quantity: Label | None
+    unit_price: Label | None
+    unit_cost: Label | None
+    revenue: Label | None
+    cost: Label | None
+    profit: Label | None
+    discount: Label | None
+    discount_rate: Label | None
+    products: Any
+    customers: Any
+    returns: Literal["net", "ignore"] | None
+    level: Literal["item", "category"] | None
+    unit: Literal["basket", "customer"] | None
+    virtual: Label | Iterable[Label] | None
+    where: str | Iterable[str] | Mapping[str, Any] | None
+    since: str | date | None
+    until: str | date | None
+    ignore: Label | Iterable[Label] | None
+    ignore_column: Label | Iterable[Label] | None
+    case_sensitive: bool
+    keep_fees: bool
+    sheet: Label | None
+    header_line: int | None
+    separator: Label | None
+    encoding: Label | None
+    decimal: Literal["point", "comma"] | None
+    date_order: Literal["day-first", "month-first"] | None
 
 
 def read(

@@ -11,13 +11,19 @@ from profset._table import Table
 Keywords = dict[str, Any]
 
 
-def read_shop(keywords: Keywords) -> _native.Shop:
+def joined_tables(keywords: Keywords) -> tuple[_native.Source | None, _native.Source | None]:
+    """Takes the products and the customers out of `keywords`, where they are in memory."""
+
     def in_memory(name: str) -> _native.Source | None:
-        given = keywords[name]
+        given = keywords.get(name)
         return None if given is None or is_path(given) else source(keywords.pop(name))
 
+    return in_memory("products"), in_memory("customers")
+
+
+def read_shop(keywords: Keywords) -> _native.Shop:
     data = source(keywords.pop("data"), keywords.pop("labels"))
-    tables = (in_memory("products"), in_memory("customers"))
+    tables = joined_tables(keywords)
     threads, quiet = keywords.pop("threads"), keywords.pop("quiet")
     return _native.Shop(data, keywords, tables, threads, quiet)
 

@@ -11,6 +11,8 @@ pub struct Pretend {
     lines: RecordBatch,
     /// The rows that were left on the cluster.
     pub rows: Mutex<Option<Vec<RecordBatch>>>,
+    /// The bytes that were brought from it.
+    pub collected: Mutex<usize>,
 }
 
 impl Pretend {
@@ -28,7 +30,11 @@ impl Pretend {
             Column { name: field.name().clone(), kind, type_name: field.data_type().to_string() }
         };
         let columns: Vec<_> = lines.schema().fields().iter().map(column).collect();
-        let cluster = Arc::new(Self { lines: lines.clone(), rows: Mutex::default() });
+        let cluster = Arc::new(Self {
+            lines: lines.clone(),
+            rows: Mutex::default(),
+            collected: Mutex::default(),
+        });
         let shop = SpreadShop::read(
             cluster.clone(),
             &columns,
@@ -97,6 +103,8 @@ impl Cluster for Pretend {
     }
 
     fn collect(&self, pieces: &Pieces) -> Result<Vec<Vec<u8>>> {
+        *self.collected.lock().unwrap() +=
+            opened(pieces).iter().map(|it| it.1.len()).sum::<usize>();
         Ok(opened(pieces).iter().map(|piece| piece.1.clone()).collect())
     }
 

@@ -201,3 +201,18 @@ fn what_no_part_has_is_refused_as_on_one_machine() {
         assert!(refusal.to_string().contains(wanted), "{refusal}");
     }
 }
+
+#[test]
+fn what_the_driver_gets_does_not_grow_with_the_input() {
+    let collected = |baskets: usize| {
+        let lines = receipts(1, Size { baskets, items: 30, customers: baskets as i64 / 5 });
+        let (shop, cluster) = Pretend::read(&lines, &options(""), 2).unwrap();
+        for command in ["rules --min-support 5%", "utility --top 9", "customers --top 9"] {
+            let request = Asking::parse_from(command.split_whitespace()).request;
+            assert!(!shop.run(&request, &Control::default()).unwrap().is_empty());
+        }
+        *cluster.collected.lock().unwrap()
+    };
+    let (small, large) = (collected(300), collected(6000));
+    assert!(large < 2 * small, "{small} bytes, and then {large}");
+}
