@@ -64,6 +64,13 @@ fn what_is_ambiguous_is_asked() {
 }
 
 #[test]
+fn a_store_is_the_same_in_any_letter_case_and_unicode_form() {
+    let file = "receipt,store,item\n1,Süd,tea\n1,SU\u{308}D,jam\n2,Nord,tea\n";
+    assert_eq!(inspect(file, "")["baskets"], 2);
+    assert_refused(file.replace("Süd", "Ost"), "", &["more than one store"]);
+}
+
+#[test]
 fn a_folder_is_one_input_whatever_the_order_of_its_columns() {
     let desk = Desk::new()
         .with("a.csv", "order,item\n1,tea\n")

@@ -177,7 +177,8 @@ fn expected(lines: &[Line]) -> Figures {
     let customers: std::collections::BTreeSet<_> =
         baskets.keys().filter_map(|&it| customer(it)).collect();
     let last = chrono::DateTime::from_timestamp(baskets.keys().max().unwrap() * 60, 0).unwrap();
-    (items, json!([baskets.len(), customers.len(), last.date_naive().to_string()]))
+    let customers = Some(customers.len()).filter(|&count| count > 0);
+    (items, json!([baskets.len(), customers, last.date_naive().to_string()]))
 }
 
 fn found(input: Input) -> Figures {

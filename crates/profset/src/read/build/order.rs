@@ -70,7 +70,8 @@ impl Part<'_> {
             let start = kept;
             while entry < *end - first {
                 if kept > start && items[kept - 1] == items[entry] {
-                    utilities[kept - 1] = utilities[kept - 1] + utilities[entry];
+                    let repeat = utilities[entry];
+                    utilities[kept - 1] += repeat;
                 } else {
                     (items[kept], utilities[kept]) = (items[entry], utilities[entry]);
                     kept += 1;

@@ -4,17 +4,38 @@ use std::sync::Mutex;
 
 use super::times::{Calendar, DateClues};
 use crate::Result;
+use crate::read::joins::join_key;
 use crate::read::plan::{Items, Plan, Role};
 use crate::read::source::{Block, Table, lock};
 use crate::read::values::bits::{places_of_ones, places_where};
 use crate::read::values::date::Stamp;
-use crate::read::values::{BLANK, Dictionary, Word, Words};
+use crate::read::values::{BLANK, Cell, Dictionary, Matching, Word, Words, renumber};
 
 /// The customers and stores that all threads have met. Their numbers are in no fixed order.
 #[derive(Default)]
 pub(crate) struct Parties {
     pub customers: Mutex<Dictionary>,
-    stores: Mutex<Dictionary>,
+    stores: Mutex<Stores>,
+}
+
+#[derive(Default)]
+struct Stores {
+    spellings: Dictionary,
+    /// What the spellings of one store share, and the number of that for each spelling.
+    keys: Dictionary,
+    of_spelling: Vec<u32>,
+}
+
+impl Stores {
+    fn number_all(&mut self, cells: &Words<'_>) -> Vec<u32> {
+        let mut numbers = self.spellings.number_all(cells);
+        for new in self.of_spelling.len()..self.spellings.len() {
+            let key = join_key(self.spellings.get(new as u32), Matching::AnyCase);
+            self.of_spelling.push(self.keys.number(Cell::of_text(key.as_bytes())));
+        }
+        renumber(&mut numbers, &self.of_spelling);
+        numbers
+    }
 }
 
 /// The visits of a block. There are usually far fewer than rows, so the work that one thread must
@@ -52,12 +73,11 @@ impl Visits {
         let (stamps, dates) = calendar.stamps(&starts, block, table, plan)?;
         let ids = |column| block.column(column).words_at(&starts, true);
         let keys: Vec<_> = keys.map(|column| ids(column).into_owned()).collect();
-        let number = |column: Option<usize>, all| match column.map(ids) {
-            Some(cells) => Dictionary::number_all(&mut lock(all), &cells),
-            None => vec![BLANK; starts.len()],
-        };
-        let (customers, stores) =
-            (number(customer, &parties.customers), number(plan.store, &parties.stores));
+        let nobody = || vec![BLANK; starts.len()];
+        let customers =
+            customer.map(ids).map_or_else(nobody, |it| lock(&parties.customers).number_all(&it));
+        let stores =
+            plan.store.map(ids).map_or_else(nobody, |it| lock(&parties.stores).number_all(&it));
         let mut lost = Vec::new();
         for cells in &keys {
             lost.extend(places_where(cells.words.iter().map(|&word| word == Word::BLANK)));
