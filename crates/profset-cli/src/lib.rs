@@ -73,6 +73,8 @@ fn execute(invocation: Invocation, control: &Control) -> Result<()> {
     let summary = match command {
         Command::Report(options) => {
             let path = output.output.as_deref().unwrap_or(Path::new("report.html"));
+            let files = Shop::files(&Input::Paths(source.inputs.clone()), &source.options)?;
+            memory::keep_nothing_if_large(&files);
             let shop = read(source, Some(path))?;
             watched(control, output.quiet, || shop.report(&options, path, control))?
         }

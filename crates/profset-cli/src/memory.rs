@@ -1,4 +1,4 @@
-//! Ending with a message when memory runs out.
+//! The allocator, and ending with a message when memory runs out.
 //!
 //! A process limit makes an allocation fail, where Rust would abort. A cgroup never does: it kills
 //! the process, so that must be seen coming. Either way the run ends on the spot, which leaves
@@ -9,6 +9,7 @@ mod caps;
 
 use std::alloc::{GlobalAlloc, Layout};
 use std::io::{self, Write};
+use std::path::PathBuf;
 use std::sync::Once;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
@@ -70,4 +71,18 @@ pub(crate) fn guard() {
     IS_GUARDED.store(true, Relaxed);
     #[cfg(target_os = "linux")]
     caps::watch_on_own_thread();
+}
+
+/// Inputs of this many bytes are worth some speed for a lower peak.
+const LARGE_INPUT: u64 = 100_000_000;
+
+/// Has freed memory go straight back to the system, if the `inputs` are large. The allocator would
+/// keep it for seconds, and each index of a report would add to what the last one left.
+#[allow(unsafe_code, reason = "the allocator's settings are C functions")]
+pub(crate) fn keep_nothing_if_large(inputs: &[PathBuf]) {
+    let sizes = inputs.iter().filter_map(|input| Some(input.metadata().ok()?.len()));
+    if sizes.sum::<u64>() >= LARGE_INPUT {
+        // SAFETY: it takes a plain number, and the other threads have no work yet.
+        unsafe { mimalloc::sys::mi_option_set(mimalloc::sys::mi_option_purge_delay, 0) };
+    }
 }

@@ -68,7 +68,9 @@ pub fn short_list(
             if reached > min_count || needed >= min_count {
                 break;
             }
-            min_count = needed.max(min_count / 4);
+            // Past this size a search costs the same at any count, so small steps would be wasted.
+            let is_large = baskets.overall().line_count() as u64 > PAIR_BUDGET;
+            min_count = if is_large { needed } else { needed.max(min_count / 4) };
         }
     }
     if max_len > 2 {

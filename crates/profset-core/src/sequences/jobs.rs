@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use rayon::prelude::*;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -251,12 +252,19 @@ impl HistoryJob for LastSteps {
     }
 
     fn run(&self, histories: &Histories, control: &Control) -> Result<Self::Answer> {
-        let (mut tracer, mut steps) = (Tracer::new(histories, self.timing), Vec::new());
-        for (at, pattern) in owned(histories, &self.patterns) {
-            control.check()?;
-            steps.extend(tracer.last_step(pattern).map(|step| (at, step)));
-        }
-        Ok(All(steps))
+        // Patterns with one first step share the work on it.
+        let mut patterns = Vec::from_iter(owned(histories, &self.patterns));
+        patterns.sort_by(|a, b| a.1.steps().cmp(b.1.steps()));
+        let trace = |alike: &[(usize, &Pattern)]| {
+            let (mut tracer, mut steps) = (Tracer::new(histories, self.timing), Vec::new());
+            for &(at, pattern) in alike {
+                control.check()?;
+                steps.extend(tracer.last_step(pattern).map(|step| (at, step)));
+            }
+            Ok(steps)
+        };
+        let alike = patterns.par_chunk_by(|a, b| a.1.steps().next() == b.1.steps().next());
+        Ok(All(alike.map(trace).collect::<Result<Vec<_>>>()?.concat()))
     }
 }
 

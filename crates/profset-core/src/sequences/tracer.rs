@@ -115,17 +115,28 @@ impl<'a> Tracer<'a> {
                 trail.ends.push((customer, end));
             }
         };
+        let rarest = step.iter().min_by_key(|&&item| self.histories.buyers(item).len());
+        let Some(&rarest) = rarest else { return trail };
+        let mut buyers = self.histories.buyers(rarest);
         if let Some(before) = before {
             for own in before.ends.chunk_by(|a, b| a.0 == b.0) {
                 let (customer, ends) = (own[0].0, own.iter().map(|&(_, end)| end));
-                let times = self.histories.of(customer).times;
-                self.timing.after(times, ends, |end, previous| add(customer, end, previous));
+                // Ruling a customer out by the list of buyers spares fetching their history.
+                let passed = match before.ends.len() * 16 < buyers.len() {
+                    true => buyers.partition_point(|&buyer| buyer < customer),
+                    false => buyers.iter().take_while(|&&buyer| buyer < customer).count(),
+                };
+                buyers = &buyers[passed..];
+                if buyers.first() == Some(&customer) {
+                    let times = self.histories.of(customer).times;
+                    self.timing.after(times, ends, |end, previous| add(customer, end, previous));
+                }
             }
         } else {
-            let buyers = step.iter().map(|&item| self.histories.buyers(item));
-            for &customer in buyers.min_by_key(|buyers| buyers.len()).unwrap_or(&[]) {
-                let visits = 0..self.histories.of(customer).len();
-                visits.for_each(|visit| add(customer, End::at(visit), visit));
+            let mut visits = Vec::new();
+            for &customer in self.histories.fetched(buyers) {
+                self.histories.of(customer).find(rarest, &mut visits);
+                visits.drain(..).for_each(|visit| add(customer, End::at(visit), visit));
             }
         }
         trail

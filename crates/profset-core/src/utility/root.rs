@@ -7,6 +7,7 @@ use rayon::prelude::*;
 use super::choice::Reach;
 use super::sparse::{Column, Holder, Table};
 use super::{Query, gain};
+use crate::itemsets::Kind;
 use crate::{Baskets, Control, Item, Money, Result};
 
 /// The rank of an item that is never added to a path.
@@ -33,6 +34,12 @@ impl Root {
         let room = query.itemsets.max_len.saturating_sub(required.len());
         let mut rows = holders(baskets, required);
         let (count, utility) = (rows.len() as u32, rows.iter().map(|row| row.utility).sum());
+        // A closed itemset is told by its true count, even where it is too short to be wanted.
+        if query.itemsets.kind == Kind::All && query.itemsets.min_len > 1 {
+            let is_long =
+                |row: &&Holder| baskets.items(row.basket as usize).len() >= query.itemsets.min_len;
+            rows = rows.iter().filter(is_long).copied().collect();
+        }
         let items = ranked_items(baskets, query, &rows, room);
         let mut ranks = vec![UNRANKED; baskets.item_count()];
         (0..).zip(&items).for_each(|(rank, &item)| ranks[item as usize] = rank);
