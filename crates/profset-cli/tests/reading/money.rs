@@ -48,6 +48,18 @@ fn a_return_cancels_its_own_basket_then_the_same_price_then_the_latest() {
 }
 
 #[test]
+fn the_order_of_a_baskets_lines_does_not_change_what_a_return_cancels() {
+    let total = |[first, second]: [u32; 2]| {
+        let file = format!(
+            "order,customer,date,item,qty,unit price\n1,ann,2024-01-01,tea,1,{first}\n\
+             1,ann,2024-01-01,tea,1,{second}\n2,ann,2024-01-02,tea,-1,4\n"
+        );
+        inspect(file, "")["total_utility"].as_f64()
+    };
+    assert_eq!([total([2, 3]), total([3, 2])], [Some(2.0); 2]);
+}
+
+#[test]
 fn losses_stay_and_lines_without_money_are_counted() {
     let file = "order,item,qty,revenue,unit cost\n1,tea,2,3,2\n1,milk,1,,1\n1,jam,0,4,1\n";
     assert_eq!(utilities(file, ""), json!({"tea": -1.0}));

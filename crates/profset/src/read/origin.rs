@@ -60,7 +60,7 @@ impl Origin {
 
 impl Shop {
     /// The inputs and options that read this shop on a command line.
-    pub fn command_words(&self) -> Vec<String> {
+    pub(crate) fn command_words(&self) -> Vec<String> {
         let (paths, options) = &self.reading.origin.given;
         let level = if self.reading.is_by_category { Some(Level::Category) } else { options.level };
         let paths = paths.iter().map(|path| path.to_string_lossy().into_owned());

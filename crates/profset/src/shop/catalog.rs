@@ -7,7 +7,7 @@ use crate::{Error, Money, Result};
 
 /// What is known of each item, by its number.
 #[derive(Clone, Debug)]
-pub struct Catalog {
+pub(crate) struct Catalog {
     /// Ids in the type of the source, ascending, with virtual items last.
     pub(crate) ids: ArrayRef,
     /// `Utf8` names without nulls, where the input has names apart from ids.
@@ -22,7 +22,7 @@ pub struct Catalog {
 
 /// The category of each item.
 #[derive(Clone, Debug)]
-pub struct Categories {
+pub(crate) struct Categories {
     /// Labels in the type of the source, ascending.
     pub(crate) labels: ArrayRef,
     /// For each item, its place in `labels`.

@@ -11,7 +11,7 @@ use crate::{Control, Money, Result};
 
 impl Shop {
     /// The same baskets with each product replaced by its category, if there are categories.
-    pub fn at_category_level(&self) -> Result<Option<Self>> {
+    pub(crate) fn at_category_level(&self) -> Result<Option<Self>> {
         let Self { baskets, catalog, .. } = self;
         let Some(categories) = &catalog.categories else { return Ok(None) };
         let (of_product, known) =
@@ -38,7 +38,7 @@ impl Shop {
             catalog: Catalog { ids, names: None, categories: None, quantities, fees },
             customers: self.customers.clone(),
             reading: Reading { suspects, is_by_category: true, ..self.reading.clone() },
-            recommender: Default::default(),
+            learnt: Default::default(),
             ..*self
         }))
     }

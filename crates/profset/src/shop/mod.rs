@@ -10,14 +10,14 @@ use profset_core::{Baskets, Customer};
 
 use crate::spread::Site;
 use crate::{Error, Result};
-pub use catalog::{Catalog, Categories};
+pub(crate) use catalog::{Catalog, Categories};
 pub(crate) use ledger::{Ledger, Reason};
 pub(crate) use level::renumbered;
 pub(crate) use reading::{Choice, Reading};
 
 /// What a line's utility is. Everything a person reads says which.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
-pub enum UtilityKind {
+pub(crate) enum UtilityKind {
     /// Revenue less cost.
     Profit,
     /// Money taken, where costs are not known.
@@ -48,7 +48,7 @@ pub struct Shop {
     /// Whether the baskets' times are dates, rather than absent or the steps of a sequence.
     pub(crate) dated: bool,
     pub(crate) reading: Reading,
-    pub(crate) recommender: crate::analysis::Learnt,
+    pub(crate) learnt: crate::analysis::Learnt,
 }
 
 impl Shop {

@@ -87,7 +87,7 @@ impl Commission {
             utility: self.utility,
             dated: self.dated,
             reading: Reading::new(Layout::Lines, 0, Money::ZERO, Default::default()),
-            recommender: Default::default(),
+            learnt: Default::default(),
         })
     }
 

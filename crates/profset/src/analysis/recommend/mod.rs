@@ -109,7 +109,7 @@ impl Analysis for RecommendOptions {
         }
 
         let carts = (!self.for_customers).then(|| self.carts(shop, control)).transpose()?;
-        let model = shop.recommender.offers.model(shop, control)?;
+        let model = shop.learnt.offers.model(shop, control)?;
         let offers = Offers { shop, model, wanted, max_rows: self.max_rows };
         let (noun, count, unmatched) = if let Some(carts) = carts {
             carts.describe(&mut summary);
@@ -157,7 +157,7 @@ impl RecommendOptions {
     }
 
     fn carts(&self, shop: &Shop, control: &Control) -> Result<Carts> {
-        let index = shop.recommender.offers.index.get_or_init(|| ItemIndex::new(&shop.catalog));
+        let index = shop.learnt.offers.index.get_or_init(|| ItemIndex::new(&shop.catalog));
         match (&self.carts, &self.carts_given) {
             (Some(path), _) => Carts::read(path, index, control),
             (_, Some(given)) => Ok(Carts::new(given, index)),

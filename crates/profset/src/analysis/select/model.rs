@@ -124,7 +124,7 @@ impl Fitted {
             without: left_out.to_vec(),
             ..Query::frequent(given.unwrap_or(0))
         };
-        let (asked, last) = ((query.clone(), method), &shop.recommender.fitted.0);
+        let (asked, last) = ((query.clone(), method), &shop.learnt.fitted.0);
         let known = last.lock().map_err(Error::internal)?.take().filter(|last| last.0 == asked);
         let mut fitted = match known {
             Some((_, fitted)) => fitted,

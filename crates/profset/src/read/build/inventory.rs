@@ -148,8 +148,8 @@ impl Inventory {
         );
         let catalog = Catalog { ids, names, categories, quantities, fees: Vec::new() };
         let baskets = entries.into_baskets(&numbers, count, control)?.with_product_count(products);
-        let recommender = Default::default();
-        Ok(Shop { baskets, catalog, customers: None, utility, dated: false, reading, recommender })
+        let learnt = Default::default();
+        Ok(Shop { baskets, catalog, customers: None, utility, dated: false, reading, learnt })
     }
 }
 

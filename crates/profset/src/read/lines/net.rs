@@ -13,11 +13,8 @@ use crate::{Control, Money, Result};
 struct Event {
     /// A number for its item and its customer, or its basket if that has none.
     group: u32,
-    /// Orders credits that have one place.
-    turn: u32,
-    block: u32,
-    /// Odd for a purchase, whose line is half of it; a credit lies between its neighbours.
-    place: u32,
+    /// Of a purchase, its block and its line there.
+    line: Option<[u32; 2]>,
     basket: u32,
     item: u32,
     /// Of a return, the units that have found no purchase yet, below zero.
@@ -30,7 +27,12 @@ struct Event {
 
 impl Event {
     fn is_purchase(&self) -> bool {
-        self.place % 2 == 1
+        self.line.is_some()
+    }
+
+    /// Within a basket, the values decide, so that the order of its lines does not matter.
+    fn order(&self) -> (u32, bool, i64, Money, Money) {
+        (self.basket, !self.is_purchase(), self.unit_price, self.quantity, self.utility)
     }
 
     fn is_open_return(&self) -> bool {
@@ -62,17 +64,16 @@ pub(crate) fn net(
     let mut events = events(store, customers, aside, control)?;
     events.par_sort_unstable_by_key(|event| event.group);
     let settle = |mut aside: Ledger, group: &mut [Event]| {
-        group
-            .sort_unstable_by_key(|it| (it.basket, !it.is_purchase(), it.block, it.place, it.turn));
+        group.sort_unstable_by_key(Event::order);
         for basket in group.chunk_by_mut(|a, b| a.basket == b.basket) {
             discount(basket, &mut aside);
             cancel(basket, &mut aside);
         }
         if customers[group[0].basket as usize] != NOBODY {
-            // Without a time, the order of the input tells what came earlier.
+            // Where the times do not tell, the basket that comes first in the input is the earlier.
             group.sort_unstable_by_key(|it| {
                 let time = times[it.basket as usize];
-                (time, time != NO_TIME && !it.is_purchase(), it.block, it.place, it.turn)
+                (time, time != NO_TIME && !it.is_purchase(), it.order())
             });
             cancel(group, &mut aside);
         }
@@ -85,11 +86,11 @@ pub(crate) fn net(
     for event in events {
         if event.is_open_return() {
             aside.add(Reason::LoneReturn, u64::from(!event.is_touched), event.utility);
-        } else if event.is_purchase() && event.is_touched {
-            let (lines, line) = (&mut store.blocks[event.block as usize], event.place as usize / 2);
+        } else if let Some([block, line]) = event.line.filter(|_| event.is_touched) {
+            let (lines, line) = (&mut store.blocks[block as usize], line as usize);
             store.quantities[event.item as usize] += event.quantity - lines.quantities.get(line);
             if event.quantity == Money::ZERO {
-                gone[event.block as usize].push(line as u32);
+                gone[block as usize].push(line as u32);
                 aside.add(Reason::Returned, 1, Money::ZERO);
             } else {
                 lines.quantities.set(line, event.quantity, lines.listings.len());
@@ -120,9 +121,9 @@ fn events(
         customer => (true, customer),
     };
     let (mut events, mut wanted) = (Vec::new(), HashMap::default());
-    for (block, lines) in (0..).zip(&mut store.blocks) {
+    for lines in &mut store.blocks {
         for credit in std::mem::take(&mut lines.credits) {
-            let Credit { place, basket, listing, quantity, utility, revenue } = credit;
+            let Credit { basket, listing, quantity, utility, revenue } = credit;
             let item = store.items[lines.thread][listing as usize];
             if item == IGNORED {
                 aside.add(Reason::IgnoredItem, 1, utility);
@@ -130,12 +131,10 @@ fn events(
             }
             let next = wanted.len() as u32;
             let group = *wanted.entry((owner(basket), item)).or_insert(next);
-            let (place, unit_price) = (2 * place, unit_price(revenue, quantity));
+            let unit_price = unit_price(revenue, quantity);
             events.push(Event {
                 group,
-                turn: events.len() as u32,
-                block,
-                place,
+                line: None,
                 basket,
                 item,
                 quantity,
@@ -174,12 +173,9 @@ fn events(
                     lines.revenues.as_ref().map_or(utility, |it| it.get(line)),
                     quantity,
                 );
-                let (block, place) = (block as u32, 2 * line as u32 + 1);
                 events.push(Event {
                     group,
-                    turn: 0,
-                    block,
-                    place,
+                    line: Some([block as u32, line as u32]),
                     basket,
                     item,
                     quantity,

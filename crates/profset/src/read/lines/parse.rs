@@ -141,11 +141,10 @@ impl<'a> Parser<'a> {
                 _ => values.fate(line, [quantity, revenue], nets_returns),
             };
             values.settle(line, matches!(fate, Fate::Purchase));
-            let place = (line - gone.len()) as u32;
             match fate {
                 Fate::Purchase => continue,
                 Fate::Credit => {
-                    credits.push(Credit { place, basket, listing, quantity, utility, revenue })
+                    credits.push(Credit { basket, listing, quantity, utility, revenue })
                 }
                 Fate::Aside(reason) => tally.aside.add(reason, 1, utility),
             }

@@ -38,8 +38,6 @@ pub(crate) struct Lines {
 /// A return or a discount.
 #[derive(Clone, Copy)]
 pub(crate) struct Credit {
-    /// How many purchases of its block come before it.
-    pub place: u32,
     pub basket: u32,
     pub listing: u32,
     pub quantity: Money,

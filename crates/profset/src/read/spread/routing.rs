@@ -20,20 +20,18 @@ pub(crate) struct Routing {
     /// Empty unless several rows make a basket that has an id.
     basket: Vec<usize>,
     customer: Option<usize>,
-    /// Quantities and amounts, which are negative in a return or a discount.
-    signed: Vec<usize>,
+    quantity: Option<usize>,
 }
 
 impl Routing {
     pub(super) fn new(plan: &Plan, parts: u32) -> Self {
         let read = plan.columns();
         let places = |role| plan.roles.all(role).filter_map(|it| read.binary_search(&it).ok());
-        let signed = [Role::Quantity, Role::UnitPrice, Role::Revenue];
         Self {
             parts,
             basket: places(Role::Basket).filter(|_| matches!(plan.items, Items::Line)).collect(),
             customer: places(Role::Customer).next(),
-            signed: signed.into_iter().flat_map(places).collect(),
+            quantity: places(Role::Quantity).next(),
         }
     }
 
@@ -52,11 +50,14 @@ impl Routing {
         parts.map(|(part, rows)| Ok((part, taken(lines, rows.to_vec())?))).collect()
     }
 
-    /// A part's rows, in an order of their values wherever order could matter: among those of a
-    /// customer who has a return, a discount or a basket in common with another.
+    /// A part's rows, in the order of their baskets and customers wherever order could matter: among
+    /// those of a customer who has a return or a basket in common with another.
     pub fn ordered(&self, lines: RecordBatch) -> Result<RecordBatch> {
+        if !self.has_two_legs() {
+            return Ok(lines);
+        }
         let (owners, mut odd) = self.owners(&lines)?;
-        for column in typed(&lines, self.signed.iter().copied())? {
+        for column in typed(&lines, self.quantity.into_iter())? {
             odd.extend(
                 (0..owners.len())
                     .filter(|&row| may_be_negative(column.get(row)))
@@ -66,8 +67,7 @@ impl Routing {
         if odd.is_empty() {
             return Ok(lines);
         }
-        let firsts = self.basket.iter().copied().chain(self.customer);
-        let columns = typed(&lines, firsts.chain(0..lines.num_columns()))?;
+        let columns = typed(&lines, self.basket.iter().copied().chain(self.customer))?;
         let (mut sorted, mut rows): (Vec<_>, Vec<_>) =
             owners.into_iter().zip(0u32..).partition(|(owner, _)| odd.contains(owner));
         sorted.sort_unstable_by(|&(owner, a), &(other, b)| {
