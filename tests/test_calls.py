@@ -16,7 +16,7 @@ import pytest
 
 import profset
 
-COMMANDS = [name for name in vars(profset.Shop) if not name.startswith("_") and name != "report"]
+COMMANDS = [name for name in dir(profset.Shop) if not name.startswith("_") and name != "report"]
 NEEDED = {"compare": {"during": "2025-03-31..2025-04-27"}, "recommend": {"cart": "Salsa"}}
 
 
