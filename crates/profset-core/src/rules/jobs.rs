@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::instead::by_shortfall;
 use super::search::checked;
 use super::short_list::by_excess;
-use super::{JudgedRule, RuleQuery, RuleSearch, bought_instead, sound_rules};
+use super::{JudgedRule, RuleQuery, bought_instead, count_here, sound_rules};
 use crate::chance::{Chance, Known};
 use crate::itemsets::Search;
 use crate::spread::{All, Cut, Job, Needs};
@@ -112,9 +112,7 @@ impl Job for Count {
     }
 
     fn run(&self, baskets: &Baskets, control: &Control) -> Result<Self::Answer> {
-        let chance = Chance::knowing(baskets, &self.known);
-        let search = RuleSearch::new(&chance, &self.query, u64::MAX, control)?;
-        search.map_or(Ok(None), |search| search.count(self.limit, control))
+        count_here(&Chance::knowing(baskets, &self.known), &self.query, self.limit, control)
     }
 }
 

@@ -14,7 +14,7 @@ mod variety;
 pub use cells::Cells;
 pub use instead::bought_instead;
 pub use jobs::subsets_elsewhere;
-pub use search::{RuleSearch, fits};
+pub use search::{RuleSearch, count_here, fits};
 pub use short_list::{ShortList, short_list, sound_rules};
 pub use splits::{Split, Splitter};
 pub use variety::{filled, varied};

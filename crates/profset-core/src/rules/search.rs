@@ -30,6 +30,17 @@ pub fn fits(
     }
 }
 
+/// The number of rules in the baskets that are here, or `None` if there are more than `limit`.
+pub fn count_here(
+    chance: &Chance<'_>,
+    query: &RuleQuery,
+    limit: u64,
+    control: &Control,
+) -> Result<Option<u64>> {
+    let search = RuleSearch::new(chance, query, u64::MAX, control)?;
+    search.map_or(Ok(None), |search| search.count(limit, control))
+}
+
 /// The itemsets to mine, unless the query names too many items.
 pub(super) fn checked(query: &RuleQuery) -> Result<Query> {
     let itemsets = query.mined();

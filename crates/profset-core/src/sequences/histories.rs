@@ -112,6 +112,11 @@ impl Histories {
         &self.counts
     }
 
+    /// The number of customers who bought the commonest item.
+    pub fn highest_count(&self) -> u32 {
+        self.counts.iter().copied().max().unwrap_or(0)
+    }
+
     /// The times of all visits.
     pub fn moments(&self, control: &Control) -> Result<Moments> {
         self.ask(jobs::VisitTimes, control)

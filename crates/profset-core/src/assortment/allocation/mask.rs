@@ -63,7 +63,7 @@ impl<const WORDS: usize> Mask<WORDS> {
     pub fn hash(self) -> u64 {
         let mut hash = 0;
         for word in self.0 {
-            hash = super::mix(hash, word);
+            hash = crate::mix(hash, word);
         }
         hash
     }

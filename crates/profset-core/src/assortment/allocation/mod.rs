@@ -13,7 +13,6 @@ pub use family::Family;
 
 use serde::{Deserialize, Serialize};
 
-pub(super) use crate::mix;
 use crate::spread::{Job, Merge};
 use crate::{Baskets, Control, Money, Result};
 

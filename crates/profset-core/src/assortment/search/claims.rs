@@ -4,7 +4,7 @@ use foldhash::{HashMap, HashMapExt};
 
 use super::problem::Problem;
 use crate::Lists;
-use crate::assortment::allocation::mix;
+use crate::mix;
 
 /// A claim is an item with some of its gainful sets, of which no pick holds two. Each item of each
 /// gainful set is in one claim. Bounding a claim's sets together is what makes one item for each

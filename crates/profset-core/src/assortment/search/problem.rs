@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use hashbrown::HashTable;
 
-use crate::assortment::allocation::mix;
 use crate::assortment::{Limits, Span};
+use crate::mix;
 use crate::{Item, Lists};
 
 /// The undecided items of one category, or those of none.

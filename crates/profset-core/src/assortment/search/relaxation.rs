@@ -7,7 +7,7 @@ use super::greedy::{Priced, Thresholds};
 use super::lp::{Lp, Row};
 use super::problem::{Group, Problem};
 use crate::assortment::Span;
-use crate::assortment::allocation::mix;
+use crate::mix;
 
 /// The levels and prices of a relaxation by name, for the next node to start from.
 #[derive(Default)]

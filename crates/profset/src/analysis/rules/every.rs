@@ -95,8 +95,6 @@ impl List for Listed {
     }
 
     fn count(&self, shop: &Shop, limit: u64, control: &Control) -> Result<Option<u64>> {
-        let chance = Chance::knowing(&shop.baskets, &self.known);
-        let search = RuleSearch::new(&chance, &self.query, u64::MAX, control)?;
-        search.map_or(Ok(None), |search| search.count(limit, control))
+        rules::count_here(&Chance::knowing(&shop.baskets, &self.known), &self.query, limit, control)
     }
 }

@@ -76,7 +76,7 @@ pub(super) fn count_for(
     control: &Control,
 ) -> Result<Option<u32>> {
     let count = |min_count| sequences::count(layout.histories, &query.at(min_count), rows, control);
-    let highest = layout.histories.item_counts().iter().max().copied().unwrap_or(0);
+    let highest = layout.histories.highest_count();
     let enough = threshold_from_above(
         rows.div_ceil(10),
         query.min_count.saturating_add(1)..=highest,
@@ -99,7 +99,7 @@ pub(super) fn commonest(
     }
     let (histories, cap) = (layout.histories, 2 * wanted + SURPLUS);
     let count = |min_count| sequences::count(histories, &query.at(min_count), cap, control);
-    let highest = histories.item_counts().iter().max().copied().unwrap_or(0);
+    let highest = histories.highest_count();
     control.begin("choosing a threshold", 0);
     let enough = threshold_from_above(wanted, query.min_count..=highest, count)?;
     let options = RowOptions { top: Some(wanted as u32), max_rows: Some(u64::MAX), sort: None };

@@ -151,7 +151,7 @@ impl Analysis for SequencesOptions {
             summary.note(format!(
                 "No sequence that meets the options has {} or more. The commonest item has {}.",
                 counted(query.min_count, "customer"),
-                thousands(histories.item_counts().iter().max().unwrap_or(&0)),
+                thousands(histories.highest_count()),
             ));
         }
         Ok(summary)
