@@ -2,6 +2,8 @@ use std::ops::{Index, Range};
 
 use serde::{Deserialize, Serialize};
 
+use crate::parallel;
+
 /// Many short lists in one allocation.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Lists<T> {
@@ -122,6 +124,36 @@ impl<T: Copy + Default> Lists<T> {
             starts[list + 1] += 1;
         });
         starts.pop();
+        Self { starts, values }
+    }
+}
+
+impl<T: Copy + Default + Send> Lists<T> {
+    /// As [`grouped`](Self::grouped) for the `shares` end to end, with a thread for each.
+    pub(crate) fn grouped_by_shares<P>(lists: usize, shares: Vec<P>) -> Self
+    where
+        P: Iterator<Item = (usize, T)> + Clone + Send,
+    {
+        let mut counts = vec![vec![0_u32; lists]; shares.len()];
+        parallel::each_on_own_thread(shares.iter().cloned().zip(&mut counts), |(pairs, counts)| {
+            pairs.for_each(|(list, _)| counts[list] += 1);
+        });
+        let len = counts.iter().flatten().map(|&count| count as usize).sum();
+        let (mut starts, mut values) = (vec![0], vec![T::default(); len]);
+        let mut slots: Vec<_> = shares.iter().map(|_| Vec::with_capacity(lists)).collect();
+        let mut rest = &mut values[..];
+        for list in 0..lists {
+            for (slots, counts) in slots.iter_mut().zip(&counts) {
+                let own = rest.split_off_mut(..counts[list] as usize);
+                slots.push(own.unwrap_or_default().iter_mut());
+            }
+            starts.push(len - rest.len());
+        }
+        parallel::each_on_own_thread(shares.into_iter().zip(slots), |(pairs, mut slots)| {
+            pairs.for_each(|(list, value)| {
+                slots[list].next().into_iter().for_each(|to| *to = value)
+            });
+        });
         Self { starts, values }
     }
 }

@@ -1,6 +1,7 @@
 //! Work on all threads whose output is that of one thread.
 
 use std::collections::VecDeque;
+use std::ops::Range;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
 use crate::{Control, Error, Result};
@@ -63,6 +64,23 @@ pub(crate) fn on_own_threads(most: usize, worker: impl Fn() -> Result<()> + Sync
             outcome.and(other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
         })
     })
+}
+
+/// Divides `0..len` among the threads, so that each gets at least `least` of the `work` in it.
+pub(crate) fn shares(len: usize, work: usize, least: usize) -> impl Iterator<Item = Range<usize>> {
+    let shares = (work / least.max(1 << 17)).clamp(1, rayon::current_num_threads());
+    (0..shares).map(move |share| len * share / shares..len * (share + 1) / shares)
+}
+
+/// Does a few `jobs` side by side, [even while the pool is busy](on_own_threads).
+pub(crate) fn each_on_own_thread<J: Send>(jobs: impl Iterator<Item = J>, work: impl Fn(J) + Sync) {
+    let jobs = Mutex::new(Vec::from_iter(jobs));
+    let left = || jobs.lock().unwrap_or_else(PoisonError::into_inner);
+    let most = left().len();
+    let _ = on_own_threads(most, || {
+        std::iter::from_fn(|| left().pop()).for_each(&work);
+        Ok(())
+    });
 }
 
 struct Line<T, C> {

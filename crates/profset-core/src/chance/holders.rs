@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use crate::{Baskets, Item, Lists};
+use crate::{Baskets, Item, Lists, parallel};
 
 /// An item in at least one basket of this many also gets a bitset.
 const COMMON: usize = 64;
@@ -16,11 +16,13 @@ pub struct Occurrences {
 
 impl Occurrences {
     pub(super) fn new(baskets: &Baskets) -> Self {
-        let lines = (0..).zip(baskets.lists().iter());
         let lines =
-            lines.flat_map(|(basket, items)| items.iter().map(move |&i| (i as usize, basket)));
+            |basket| baskets.items(basket).iter().map(move |&i| (i as usize, basket as u32));
+        let shares =
+            parallel::shares(baskets.len(), baskets.line_count(), 16 * baskets.item_count());
+        let shares = shares.map(|share| share.flat_map(lines)).collect();
         Self {
-            lists: Lists::grouped(baskets.item_count(), lines),
+            lists: Lists::grouped_by_shares(baskets.item_count(), shares),
             bitsets: (0..baskets.item_count()).map(|_| OnceLock::new()).collect(),
             basket_count: baskets.len(),
         }

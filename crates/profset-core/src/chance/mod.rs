@@ -25,8 +25,8 @@ use crate::itemsets::binomial;
 /// The chance that a whole analysis reports any rule that is an accident.
 pub const ERROR_RATE: f64 = 0.05;
 
-/// Baskets, with the indexes that judging their patterns needs. Each is built on first use, on one
-/// thread, so this is cheap to make and safe to use within a search.
+/// Baskets, with the indexes that judging their patterns needs. Each is built on first use,
+/// without the thread pool, so this is cheap to make and safe to use within a search.
 pub struct Chance<'a> {
     baskets: &'a Baskets,
     classes: OnceLock<SizeClasses>,

@@ -175,6 +175,21 @@ impl Families {
         self.itemset_count
     }
 
+    /// Moves them out, with no room to spare, and keeps the memory.
+    pub(super) fn take(&mut self) -> Self {
+        let taken = self.clone();
+        self.words.clear();
+        self.itemset_count = 0;
+        taken
+    }
+
+    /// Those in at least `min_count` baskets.
+    pub(super) fn at(&self, min_count: u32) -> Self {
+        let mut kept = Self { words: Vec::with_capacity(self.words.len()), itemset_count: 0 };
+        self.iter().filter(|family| family.count >= min_count).for_each(|it| kept.push(it));
+        kept.take()
+    }
+
     /// Each family in turn.
     pub fn iter(&self) -> impl Iterator<Item = Family<'_>> {
         let mut words = &self.words[..];

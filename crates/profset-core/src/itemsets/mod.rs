@@ -18,6 +18,7 @@ mod sparse;
 mod threshold;
 mod walk;
 
+pub(crate) use budget::Commonest;
 pub use budget::count_within;
 pub(crate) use family::binomial;
 pub use family::{Families, Family, Sink};

@@ -55,7 +55,8 @@ pub struct Offer {
     pub utility: f32,
     /// The customer's baskets that hold it.
     pub bought: u32,
-    /// The items that vote most for it, the strongest first. There is none if it is only popular.
+    /// The items that vote most for it, the strongest first. There is none if it is only popular,
+    /// or bought before.
     pub reasons: [Option<Reason>; 2],
 }
 
@@ -235,7 +236,10 @@ impl<'a> Adviser<'a> {
         let score =
             |item: Item| score(self.votes(item), self.standings[item as usize].own).min(1.0);
         let utility = |item: Item| score(item) * self.model.utilities[item as usize];
-        let better = |a: &(f32, Item), b: &(f32, Item)| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1));
+        // A score stops at 1, where the votes still tell the offers apart.
+        let by_votes = |a: Item, b: Item| self.votes(b).total_cmp(&self.votes(a)).then(a.cmp(&b));
+        let better =
+            |a: &(f32, Item), b: &(f32, Item)| b.0.total_cmp(&a.0).then_with(|| by_votes(a.1, b.1));
         let mut least = f32::NEG_INFINITY;
         candidates.for_each(|&item| {
             let worth = if by_utility { utility(item) } else { score(item) };
@@ -258,10 +262,11 @@ impl<'a> Adviser<'a> {
         offers
     }
 
-    /// Gives each offer its strongest voters, and makes ready for the next cart or customer.
+    /// Gives each new offer its strongest voters, and makes ready for the next cart or customer.
     fn explained(&mut self, mut offers: Vec<Offer>) -> Vec<Offer> {
-        (1..).zip(&offers).for_each(|(rank, offer)| self.ranks[offer.item as usize] = rank);
-        for &(item, say) in &self.voters {
+        let new = (1..).zip(&offers).filter(|(_, offer)| offer.bought == 0);
+        new.clone().for_each(|(rank, offer)| self.ranks[offer.item as usize] = rank);
+        for &(item, say) in if new.count() > 0 { &self.voters[..] } else { &[] } {
             for link in &self.model.links[item as usize] {
                 let rank = self.ranks[link.item as usize] as usize;
                 let Some(offer) =

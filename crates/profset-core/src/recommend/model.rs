@@ -86,15 +86,19 @@ impl Model {
         let orders = [order(&|item| priors[item]), order(&|item| priors[item] * utilities[item])];
 
         let rarity = |item| if share(item) > 0.0 { share(item).powf(-RARITY) } else { 0.0 };
+        let target = |item: usize| Target {
+            beside: (sums.beside[item] / sums.all_beside) as f32,
+            boost: rarity(item).powf(1.0 / SHARPNESS) as f32,
+        };
         let learner = Learner {
             chance: Chance::new(baskets),
-            rarities: (0..items).map(rarity).collect(),
+            targets: (0..items).map(target).collect(),
             commonest: &orders[0][..orders[0].len().min(CHECKED)],
             sums: &sums,
         };
         learner.chance.occurrences();
         control.begin("learning what to offer", items as u64);
-        let scratch = || (vec![(0.0, 0); items], Vec::new());
+        let scratch = || (vec![(0.0, 0); items], vec![0; items + 1]);
         let links = (0..items).into_par_iter().map_init(scratch, |(shared, room), item| {
             control.advance(1)?;
             Ok(if takes_part[item] { learner.links(item, shared, room) } else { Vec::new() })
@@ -140,57 +144,87 @@ impl Sums {
     }
 }
 
+/// An item as the object of a vote.
+#[derive(Clone, Copy)]
+struct Target {
+    /// Its share of all the lines that stand beside another.
+    beside: f32,
+    /// What a vote for it is multiplied by, before the vote is sharpened.
+    boost: f32,
+}
+
 struct Learner<'a> {
     chance: Chance<'a>,
     sums: &'a Sums,
-    /// What a vote for each item is multiplied by.
-    rarities: Vec<f64>,
+    targets: Vec<Target>,
     commonest: &'a [Item],
 }
 
 impl Learner<'_> {
     /// `shared` is the weight and number of the baskets shared with each item, zero between uses.
-    fn links(&self, from: usize, shared: &mut [(f32, u32)], met: &mut Vec<Item>) -> Vec<Link> {
-        let Sums { weights, all, held, beside, all_beside } = self.sums;
+    /// `met` has room for every item, and one more.
+    fn links(&self, from: usize, shared: &mut [(f32, u32)], met: &mut [Item]) -> Vec<Link> {
+        let Sums { all, held, beside, .. } = self.sums;
         // A tiny shop has no item with enough baskets to outweigh the usual caution.
         let shrink = SHRINK.min(all / 50.0);
-        met.clear();
-        let holders = self.chance.occurrences().of(from as Item);
-        for &basket in self.chance.baskets().lists().fetched(holders).flatten() {
-            let items = self.chance.baskets().items(basket as usize);
-            for &item in if items.len() > LARGEST_BASKET { &[] } else { items } {
-                let (weight, count) = &mut shared[item as usize];
-                if *count == 0 {
-                    met.push(item);
+        let met = self.meet(from, shared, met);
+        let expected = |item: Item| beside[from] as f32 * self.targets[item as usize].beside;
+        let against = self.commonest.iter().map(|&item| {
+            let (weight, together) = shared[item as usize];
+            // An item that is only ever bought alone is expected nowhere, however popular it is.
+            let expected =
+                f64::from(expected(item)).max(0.5 * held[from] * held[item as usize] / all);
+            let weight = (f64::from(weight) - expected) / (expected + shrink / 6.0);
+            Link { item, weight: weight as f32, together }
+        });
+        let against = Vec::from_iter(against.filter(|link| link.weight < -0.1));
+
+        shared[from] = (0.0, 0);
+        let (mut votes, mut least) = (Vec::with_capacity(met.len().min(2 * LINKS)), 0.0);
+        for &item in met {
+            let (weight, together) = std::mem::take(&mut shared[item as usize]);
+            let weight = (weight - expected(item)) * self.targets[item as usize].boost;
+            if weight > least {
+                votes.push(Link { item, weight, together });
+                if votes.len() == 2 * LINKS {
+                    least = keep_strongest(&mut votes);
                 }
-                (*weight, *count) = (*weight + weights[basket as usize], *count + 1);
             }
         }
-        let expected = |item: Item| beside[from] * beside[item as usize] / all_beside;
-        let excess = |item: Item| f64::from(shared[item as usize].0) - expected(item);
-        let link = |item: Item, weight: f64| Link {
-            item,
-            weight: weight as f32,
-            together: shared[item as usize].1,
+        keep_strongest(&mut votes);
+        let sharpened = |link: &Link| {
+            let gain = f64::from(link.weight) / (held[from] + shrink);
+            Link { weight: gain.powf(SHARPNESS) as f32, ..*link }
         };
-        let others = met.iter().filter(|&&item| item as usize != from && excess(item) > 0.0);
-        let votes = others.map(|&item| {
-            let gain = excess(item) / (held[from] + shrink);
-            link(item, gain.powf(SHARPNESS) * self.rarities[item as usize])
-        });
-        let mut links: Vec<_> = votes.filter(|link| link.weight > 0.0).collect();
-        if links.len() > LINKS {
-            links.select_nth_unstable_by(LINKS, |a, b| b.weight.total_cmp(&a.weight));
-            links.truncate(LINKS);
-        }
-        let against = self.commonest.iter().map(|&item| {
-            // An item that is only ever bought alone is expected nowhere, however popular it is.
-            let expected = expected(item).max(0.5 * held[from] * held[item as usize] / all);
-            link(item, (f64::from(shared[item as usize].0) - expected) / (expected + shrink / 6.0))
-        });
-        links.extend(against.filter(|link| link.weight < -0.1));
-        links.shrink_to_fit();
-        met.iter().for_each(|&item| shared[item as usize] = (0.0, 0));
-        links
+        votes.iter().map(sharpened).chain(against).collect()
     }
+
+    /// Fills `shared`, and gives the items that it touched.
+    fn meet<'a>(&self, from: usize, shared: &mut [(f32, u32)], met: &'a mut [Item]) -> &'a [Item] {
+        let (baskets, mut len) = (self.chance.baskets(), 0);
+        for &basket in baskets.lists().fetched(self.chance.occurrences().of(from as Item)).flatten()
+        {
+            let (items, own) = (baskets.items(basket as usize), self.sums.weights[basket as usize]);
+            for &item in if items.len() > LARGEST_BASKET { &[] } else { items } {
+                let (weight, count) = shared[item as usize];
+                // Whether an item is new here is too irregular to branch on.
+                met[len] = item;
+                len += usize::from(count == 0);
+                shared[item as usize] = (weight + own, count + 1);
+            }
+        }
+        &met[..len]
+    }
+}
+
+/// Cuts `votes` to the strongest [`LINKS`], and gives a weight that a further one must pass.
+fn keep_strongest(votes: &mut Vec<Link>) -> f32 {
+    if votes.len() <= LINKS {
+        return 0.0;
+    }
+    let stronger = |a: &Link, b: &Link| b.weight.total_cmp(&a.weight).then(a.item.cmp(&b.item));
+    let least = votes.select_nth_unstable_by(LINKS - 1, stronger).1.weight;
+    votes.truncate(LINKS);
+    // A tie goes to the lower item, in whatever order the two are met.
+    least.next_down()
 }

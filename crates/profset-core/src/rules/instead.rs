@@ -69,7 +69,9 @@ pub fn bought_instead(
         control.advance(1).map(|()| rules)
     };
     control.begin("testing pairs", items.len() as u64);
-    let found = (0..items.len()).into_par_iter().map_init(|| vec![0; baskets.item_count()], rivals);
+    // The first items have most of the work.
+    let places = (0..items.len()).into_par_iter().with_max_len(4);
+    let found = places.map_init(|| vec![0; baskets.item_count()], rivals);
     let mut rules: Vec<_> = found.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect();
     rules.sort_by(by_shortfall);
     Ok(rules)

@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 
 use super::instead::by_shortfall;
 use super::search::checked;
-use super::short_list::by_excess;
-use super::{JudgedRule, RuleQuery, bought_instead, count_here, sound_rules};
+use super::sound::{best_rules, by_excess};
+use super::{JudgedRule, RuleQuery, RuleSearch, bought_instead, count_here};
 use crate::chance::{Chance, Known};
 use crate::itemsets::Search;
 use crate::spread::{All, Cut, Job, Needs};
@@ -131,7 +131,8 @@ impl Job for Sound {
 
     fn run(&self, baskets: &Baskets, control: &Control) -> Result<Self::Answer> {
         let chance = Chance::knowing(baskets, &self.known);
-        Ok(All(sound_rules(&chance, &self.query, u64::MAX, control)?.unwrap_or_default()))
+        let search = RuleSearch::new(&chance, &self.query, u64::MAX, control)?;
+        search.map_or(Ok(Vec::new()), |search| best_rules(&search, control)).map(All)
     }
 
     fn trim(&self, All(rules): &mut Self::Answer) {

@@ -8,6 +8,7 @@ pub(crate) mod jobs;
 pub mod oracle;
 mod search;
 mod short_list;
+mod sound;
 mod splits;
 mod variety;
 
@@ -15,7 +16,8 @@ pub use cells::Cells;
 pub use instead::bought_instead;
 pub use jobs::subsets_elsewhere;
 pub use search::{RuleSearch, count_here, fits};
-pub use short_list::{ShortList, short_list, sound_rules};
+pub use short_list::{ShortList, short_list};
+pub(crate) use sound::SoundSearch;
 pub use splits::{Split, Splitter};
 pub use variety::{filled, varied};
 

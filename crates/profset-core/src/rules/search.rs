@@ -68,16 +68,22 @@ impl<'a> RuleSearch<'a> {
         itemset_limit: u64,
         control: &Control,
     ) -> Result<Option<Self>> {
-        let itemsets = checked(query)?;
-        let named = itemsets.containing.clone();
-        let search = Search::new(chance.baskets(), &itemsets, control)?;
-        let Some(pieces) = search.families(itemset_limit.min(1 << 32), control)? else {
-            return Ok(None);
-        };
+        let search = Search::new(chance.baskets(), &checked(query)?, control)?;
+        let pieces = search.families(itemset_limit.min(1 << 32), control)?;
         drop(search);
-        let longest = itemsets.max_len.saturating_sub(1);
+        pieces.map(|pieces| Self::of_itemsets(chance, query, pieces, control)).transpose()
+    }
+
+    /// `pieces` are the [itemsets to mine](checked).
+    pub(super) fn of_itemsets(
+        chance: &'a Chance<'a>,
+        query: &RuleQuery,
+        pieces: Vec<Families>,
+        control: &Control,
+    ) -> Result<Self> {
+        let (named, longest) = (query.named_items(), query.max_len().saturating_sub(1));
         let counts = SubsetCounts::new(chance, &pieces, (&named, longest), control)?;
-        Ok(Some(Self { chance, query: query.clone(), counts, named, pieces }))
+        Ok(Self { chance, query: query.clone(), counts, named, pieces })
     }
 
     /// The number of parts.

@@ -1,12 +1,11 @@
 //! The sound rules that matter most, with no threshold to guess.
 
-use rayon::prelude::*;
-
+use super::sound::{SoundSearch, by_excess};
 use super::variety::{filled, varied};
-use super::{JudgedRule, RuleQuery, RuleSearch, jobs, subsets_elsewhere};
+use super::{JudgedRule, RuleQuery};
 use crate::chance::Chance;
-use crate::itemsets::{Query, count_within};
-use crate::{Baskets, Control, Error, Result};
+use crate::itemsets::Query;
+use crate::{Baskets, Control, Result};
 
 /// Fewer baskets than this are never taken as a pattern.
 const LEAST_COUNT: u32 = 3;
@@ -55,27 +54,27 @@ pub fn short_list(
     };
     let floor = query.itemsets.min_count.max(LEAST_COUNT);
     let mut list = ShortList { max_len, ..ShortList::default() };
-    let mut needed = floor;
+    let (mut needed, highest) = (floor, baskets.overall().basket_count() as u32);
 
     if min_len <= 2 && max_len >= 2 {
-        let pairs = of_lengths(2, 2);
+        let mut pairs =
+            SoundSearch::new(chance, of_lengths(2, 2).at(floor), (PAIR_BUDGET, highest));
         let mut min_count = len.map_or(floor, |len| first_guess(baskets, len).max(floor));
-        while let Some((rules, reached)) =
-            within_budget(chance, &pairs.at(min_count), PAIR_BUDGET, control)?
-        {
+        while let Some((rules, reached)) = pairs.from(min_count, control)? {
             (list.rules, list.pair_min_count) = (rules, Some(reached));
             needed = last_excess(&list.rules, len).max(floor);
             if reached > min_count || needed >= min_count {
                 break;
             }
-            // Past this size a search costs the same at any count, so small steps would be wasted.
+            // On a cluster each step is a search, and at this size one costs the same at any count.
             let is_large = baskets.overall().line_count() as u64 > PAIR_BUDGET;
             min_count = if is_large { needed } else { needed.max(min_count / 4) };
         }
     }
     if max_len > 2 {
         let longer = of_lengths(min_len.max(3), max_len).at(needed);
-        if let Some((rules, reached)) = within_budget(chance, &longer, LONGER_BUDGET, control)? {
+        let mut longer = SoundSearch::new(chance, longer, (LONGER_BUDGET, highest));
+        if let Some((rules, reached)) = longer.from(needed, control)? {
             list.rules.extend(rules);
             list.rules.sort_by(by_excess);
             list.longer_min_count = Some(reached);
@@ -87,64 +86,6 @@ pub fn short_list(
         list.rules = places.into_iter().map(|place| list.rules[place].clone()).collect();
     }
     Ok(list)
-}
-
-/// For each itemset with a sound rule that meets `query`, its best rule, by baskets above
-/// expectation. `None` if more than `itemset_limit` itemsets are frequent.
-pub fn sound_rules(
-    chance: &Chance<'_>,
-    query: &RuleQuery,
-    itemset_limit: u64,
-    control: &Control,
-) -> Result<Option<Vec<JudgedRule>>> {
-    let query = RuleQuery { sound: true, ..query.clone() };
-    if chance.baskets().is_elsewhere() {
-        let known = subsets_elsewhere(chance.baskets(), &query, itemset_limit, true, control)?;
-        let rules = known.map(|known| chance.baskets().ask(&jobs::Sound { query, known }, control));
-        return Ok(rules.transpose()?.map(|rules| rules.0));
-    }
-    let Some(search) = RuleSearch::new(chance, &query, itemset_limit, control)? else {
-        return Ok(None);
-    };
-    control.begin("testing rules", search.parts() as u64);
-    let baskets = chance.baskets().overall().basket_count() as u32;
-    let scratch = || (search.splitter(), chance.judge());
-    let parts = (0..search.parts()).into_par_iter().map_init(scratch, |(splitter, judge), part| {
-        let mut rules = Vec::new();
-        search.run(part, splitter, control, |items, count, splits| {
-            let judged = splits.iter().map(|split| {
-                let [antecedent, consequent] = split.sides(items);
-                let expected = judge.expected(&antecedent, &consequent);
-                JudgedRule { antecedent, consequent, cells: split.cells(count, baskets), expected }
-            });
-            rules.extend(judged.min_by(by_excess));
-            Ok(())
-        })?;
-        control.advance(1).map(|()| rules)
-    });
-    let mut rules: Vec<_> =
-        parts.collect::<Result<Vec<_>, Error>>()?.into_iter().flatten().collect();
-    rules.par_sort_by(by_excess);
-    Ok(Some(rules))
-}
-
-/// Sound rules from the lowest count, no lower than the query's, that keeps within `budget`.
-fn within_budget(
-    chance: &Chance<'_>,
-    query: &RuleQuery,
-    budget: u64,
-    control: &Control,
-) -> Result<Option<(Vec<JudgedRule>, u32)>> {
-    let wanted = query.itemsets.min_count;
-    if let Some(rules) = sound_rules(chance, query, budget, control)? {
-        return Ok(Some((rules, wanted)));
-    }
-    let highest = chance.baskets().overall().basket_count() as u32;
-    let Some(count) = count_within(chance.baskets(), &query.itemsets, (budget, highest), control)?
-    else {
-        return Ok(None);
-    };
-    Ok(sound_rules(chance, &query.at(count), budget, control)?.map(|rules| (rules, count)))
 }
 
 /// A minimum count at which a list of `len` pairs may just be full.
@@ -160,11 +101,4 @@ fn last_excess(rules: &[JudgedRule], len: Option<usize>) -> u32 {
         varied(rules.iter().map(JudgedRule::items), len).get(len.checked_sub(1)?).copied()
     };
     len.and_then(last).map_or(0, |last| rules[last].excess() as u32)
-}
-
-/// Of a pair's two directions, the more confident comes first.
-pub(super) fn by_excess(a: &JudgedRule, b: &JudgedRule) -> std::cmp::Ordering {
-    (b.excess().total_cmp(&a.excess()))
-        .then(a.cells.antecedent.cmp(&b.cells.antecedent))
-        .then_with(|| (&a.antecedent, &a.consequent).cmp(&(&b.antecedent, &b.consequent)))
 }

@@ -48,6 +48,11 @@ impl Closure {
         customers: impl Iterator<Item = Customer> + Clone,
     ) -> Verdict {
         let histories = customers.map(|customer| setting.histories.of(customer));
+        if setting.timing == Timing::ANY
+            && let (Some(history), None) = (histories.clone().next(), histories.clone().nth(1))
+        {
+            return of_one_customer(pattern, history);
+        }
         // The fewer additions to begin with, the less there is to rule out.
         let shortest = histories.clone().take(8).min_by_key(|history| history.lines().len());
         self.additions.clear();
@@ -174,6 +179,18 @@ impl Closure {
                 false => timing.after(history.times, ends, mark),
             }
         }
+    }
+}
+
+/// Without time limits, the only closed pattern that one customer alone holds is their history.
+fn of_one_customer(pattern: &Pattern, history: History<'_>) -> Verdict {
+    let mut visits = (0..history.len()).map(|at| history.items(at)).filter(|it| !it.is_empty());
+    let is_opening = history.lines().starts_with(pattern.items())
+        && pattern.steps().all(|step| visits.next().is_some_and(|visit| visit.starts_with(step)));
+    match is_opening {
+        true if pattern.items().len() == history.lines().len() => Verdict::Closed,
+        true => Verdict::Open,
+        false => Verdict::Barren,
     }
 }
 

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::follow_ups::{above_popularity, workload};
 use super::popularity::{PERIODS, Popularity};
 use super::{Due, FollowUp, Histories, LastStep, Pattern, Query, Scratch, Search, Timing, Tracer};
+use crate::parallel::{self, Emit};
 use crate::spread::{All, Job, Merge, Needs};
 use crate::{Baskets, Control, Customer, Error, Item, Moments, Result, Time};
 
@@ -149,17 +150,6 @@ impl HistoryJob for Count {
     }
 }
 
-/// Gives each pattern to `sink`, on one thread.
-fn search(
-    histories: &Histories,
-    query: &Query,
-    control: &Control,
-    mut sink: impl super::Sink,
-) -> Result<()> {
-    let (search, mut scratch) = (Search::new(histories, query, control)?, Scratch::default());
-    (0..search.parts()).try_for_each(|part| search.run(part, &mut scratch, &mut sink, control))
-}
-
 #[derive(Serialize, Deserialize)]
 pub(crate) struct FirstFound {
     pub query: Query,
@@ -174,11 +164,27 @@ impl HistoryJob for FirstFound {
     }
 
     fn run(&self, histories: &Histories, control: &Control) -> Result<Self::Answer> {
-        let mut found = Vec::new();
-        let outcome = search(histories, &self.query, control, |pattern: &Pattern, count| {
-            found.push((pattern.clone(), count));
+        const PIECE: usize = 1024;
+        let (search, mut found) = (Search::new(histories, &self.query, control)?, Vec::new());
+        let work = |scratch: &mut Scratch, part: usize, emit: &mut Emit<'_, Vec<_>>| {
+            let mut piece = Vec::new();
+            let mut keep = |pattern: &Pattern, count| {
+                piece.push((pattern.clone(), count));
+                if piece.len() < PIECE.min(self.len) {
+                    return Ok(());
+                }
+                emit(std::mem::take(&mut piece), PIECE.min(self.len))
+            };
+            search.run(part, scratch, &mut keep, control)?;
+            let len = piece.len();
+            emit(piece, len)
+        };
+        let keep = |piece: Vec<_>| {
+            found.extend(piece.into_iter().take(self.len - found.len()));
             if found.len() < self.len { Ok(()) } else { Err(Error::Cancelled) }
-        });
+        };
+        let outcome =
+            parallel::in_order(search.parts(), self.len, control, Scratch::default, work, keep);
         if found.len() < self.len { outcome.map(|()| All(found)) } else { Ok(All(found)) }
     }
 
@@ -204,11 +210,15 @@ impl HistoryJob for LastItemsets {
 
     fn run(&self, histories: &Histories, control: &Control) -> Result<Self::Answer> {
         let mut steps = BTreeSet::<Vec<Item>>::new();
-        search(histories, &self.query, control, |pattern: &Pattern, _| {
+        let (search, mut scratch) =
+            (Search::new(histories, &self.query, control)?, Scratch::default());
+        let mut keep = |pattern: &Pattern, _| {
             let last = pattern.steps().skip(1).next_back();
             steps.extend(last.filter(|&last| !steps.contains(last)).map(<[_]>::to_vec));
             Ok(())
-        })?;
+        };
+        (0..search.parts())
+            .try_for_each(|part| search.run(part, &mut scratch, &mut keep, control))?;
         Ok(All(steps.into_iter().collect()))
     }
 
@@ -263,8 +273,14 @@ impl HistoryJob for LastSteps {
             }
             Ok(steps)
         };
-        let alike = patterns.par_chunk_by(|a, b| a.1.steps().next() == b.1.steps().next());
-        Ok(All(alike.map(trace).collect::<Result<Vec<_>>>()?.concat()))
+        let alike =
+            Vec::from_iter(patterns.chunk_by(|a, b| a.1.steps().next() == b.1.steps().next()));
+        Ok(All(alike
+            .into_par_iter()
+            .with_max_len(1)
+            .map(trace)
+            .collect::<Result<Vec<_>>>()?
+            .concat()))
     }
 }
 

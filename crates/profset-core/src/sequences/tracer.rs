@@ -119,18 +119,20 @@ impl<'a> Tracer<'a> {
         let Some(&rarest) = rarest else { return trail };
         let mut buyers = self.histories.buyers(rarest);
         if let Some(before) = before {
-            for own in before.ends.chunk_by(|a, b| a.0 == b.0) {
-                let (customer, ends) = (own[0].0, own.iter().map(|&(_, end)| end));
-                // Ruling a customer out by the list of buyers spares fetching their history.
+            // Ruling a customer out by the list of buyers spares fetching their history.
+            let is_buyer = |own: &&[(Customer, End)]| {
                 let passed = match before.ends.len() * 16 < buyers.len() {
-                    true => buyers.partition_point(|&buyer| buyer < customer),
-                    false => buyers.iter().take_while(|&&buyer| buyer < customer).count(),
+                    true => buyers.partition_point(|&buyer| buyer < own[0].0),
+                    false => buyers.iter().take_while(|&&buyer| buyer < own[0].0).count(),
                 };
                 buyers = &buyers[passed..];
-                if buyers.first() == Some(&customer) {
-                    let times = self.histories.of(customer).times;
-                    self.timing.after(times, ends, |end, previous| add(customer, end, previous));
-                }
+                buyers.first() == Some(&own[0].0)
+            };
+            let left = before.ends.chunk_by(|a, b| a.0 == b.0).filter(is_buyer);
+            let (customers, ends): (Vec<_>, Vec<_>) = left.map(|own| (own[0].0, own)).unzip();
+            for (&customer, own) in self.histories.fetched(&customers).zip(ends) {
+                let (times, ends) = (self.histories.of(customer).times, own.iter().map(|it| it.1));
+                self.timing.after(times, ends, |end, previous| add(customer, end, previous));
             }
         } else {
             let mut visits = Vec::new();

@@ -2,7 +2,7 @@
 
 use super::sparse::{Holder, Table};
 use super::walk::Walk;
-use super::{Sink, gain};
+use super::{Sink, UNREACHABLE, gain};
 use crate::{Money, Result};
 
 /// The most that further items of one basket can add, where only so many fit.
@@ -48,7 +48,9 @@ struct Bounds {
 pub(super) struct Choice {
     /// The columns chosen, ascending.
     pub kept: Vec<u32>,
-    loose: Vec<(u32, Money)>,
+    /// Where no itemset can go on from a kept column: each with its count and utility, ascending.
+    pub leaves: Vec<(u32, u32, Money)>,
+    sums: Vec<(u32, Money)>,
     tight: Vec<Bounds>,
     seen: Vec<u32>,
     gains: Vec<Money>,
@@ -63,37 +65,51 @@ impl Choice {
     ) -> Result<()> {
         let lines = rows.iter().map(|row| row.lines().len()).sum::<usize>();
         self.kept.clear();
-        if S::BY_BASKET || walk.room() < width {
+        self.leaves.clear();
+        if walk.bar(2, rows.len() as u32) == UNREACHABLE {
+            let earned = |row: &Holder| {
+                let utility = row.utility;
+                table.utilities[row.lines()].iter().map(move |&own| utility + own)
+            };
+            self.by_sum((table, rows, width), lines, walk, earned);
+            self.leaves.sort_unstable();
+        } else if S::BY_BASKET || walk.room() < width {
             self.by_length((table, rows, width), walk);
         } else {
-            self.at_any_length((table, rows, width), lines, walk);
+            let reach = |row: &Holder| {
+                let gains = table.utilities[row.lines()].iter().map(|&own| gain(own));
+                std::iter::repeat(gain(row.utility + gains.sum()))
+            };
+            self.by_sum((table, rows, width), lines, walk, reach);
+            self.leaves.clear();
         }
         self.kept.sort_unstable();
         walk.spend(lines + rows.len())
     }
 
-    /// Bounds a column by all that its rows gain.
-    fn at_any_length<S: Sink>(
+    /// Bounds a column by the sum of the `amounts` of its lines.
+    #[inline(always)]
+    fn by_sum<S: Sink, A: Iterator<Item = Money>>(
         &mut self,
         (table, rows, width): (&Table, &[Holder], usize),
         lines: usize,
         walk: &Walk<'_, '_, S>,
+        amounts: impl Fn(&Holder) -> A,
     ) {
-        self.loose.resize(self.loose.len().max(width), (0, Money::ZERO));
-        let tallies = &mut self.loose[..width];
+        self.sums.resize(self.sums.len().max(width), (0, Money::ZERO));
+        let tallies = &mut self.sums[..width];
         for row in rows {
-            let gains = table.utilities[row.lines()].iter().map(|&own| gain(own));
-            let reach = gain(row.utility + gains.sum());
-            for &place in &table.places[row.lines()] {
-                let (count, bound) = &mut tallies[place as usize];
-                (*count, *bound) = (*count + 1, *bound + reach);
+            for (&place, amount) in table.places[row.lines()].iter().zip(amounts(row)) {
+                let (count, sum) = &mut tallies[place as usize];
+                (*count, *sum) = (*count + 1, *sum + amount);
             }
         }
         let lowest_bar = walk.bar(1, rows.len() as u32);
         let mut decide = |place: u32| {
-            let (count, bound) = std::mem::take(&mut tallies[place as usize]);
-            if bound >= lowest_bar && bound >= walk.bar(1, count) {
+            let (count, sum) = std::mem::take(&mut tallies[place as usize]);
+            if sum >= lowest_bar && sum >= walk.bar(1, count) {
                 self.kept.push(place);
+                self.leaves.push((place, count, sum));
             }
         };
         if width <= 4 * lines {

@@ -138,7 +138,13 @@ impl Table {
                 self.gather(place, &mut scratch.holders);
             }
             scratch.choice.make((self, &scratch.holders, place), walk)?;
-            if !scratch.choice.kept.is_empty() {
+            if !(S::BY_BASKET || walk.closure.is_some() || scratch.choice.leaves.is_empty()) {
+                for &(place, count, utility) in scratch.choice.leaves.iter().rev() {
+                    walk.path.push(self.columns[place as usize].item);
+                    walk.visit(count, utility, &[])?;
+                    walk.path.pop();
+                }
+            } else if !scratch.choice.kept.is_empty() {
                 let mut child = scratch.tables.pop().unwrap_or_default();
                 self.project(scratch, &mut child);
                 child.search(count, utility, walk, scratch)?;

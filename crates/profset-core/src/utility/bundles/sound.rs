@@ -3,8 +3,8 @@
 use rayon::prelude::*;
 
 use crate::chance::{Chance, Judge, Known};
-use crate::itemsets::{self, count_within};
-use crate::rules::{Cells, JudgedRule, RuleQuery, sound_rules};
+use crate::itemsets;
+use crate::rules::{Cells, JudgedRule, RuleQuery, SoundSearch};
 use crate::utility::{Earner, Query, top};
 use crate::{Control, Money, Result};
 
@@ -64,12 +64,12 @@ impl Sound {
             sound.rules = rules.flatten().collect::<Result<_>>()?;
         }
         if max_len > 2 {
-            let longer = |count| of_lengths(min_len.max(3), max_len, count);
+            let longer = RuleQuery::new(of_lengths(min_len.max(3), max_len, min_count));
+            let longer = RuleQuery { max_consequent: 1, ..longer };
             let budget = (2 * judged as u64, baskets.overall().highest_count());
-            let count = count_within(baskets, &longer(min_count), budget, control)?;
-            if let Some(count) = count {
-                let query = RuleQuery { max_consequent: 1, ..RuleQuery::new(longer(count)) };
-                let rules = sound_rules(chance, &query, u64::MAX, control)?.unwrap_or_default();
+            let found = SoundSearch::new(chance, longer, budget).from(min_count, control)?;
+            if let Some((rules, count)) = found {
+                sound.longer_min_count = Some(count);
                 let known =
                     Known::learn(baskets, rules.iter().map(JudgedRule::items), true, control)?;
                 let valued = rules.into_par_iter().map_init(
@@ -81,7 +81,6 @@ impl Sound {
                 );
                 sound.rules.extend(valued.collect::<Result<Vec<_>>>()?);
             }
-            sound.longer_min_count = count;
         }
         Ok(sound)
     }

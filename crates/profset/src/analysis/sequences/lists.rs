@@ -1,7 +1,8 @@
 //! Lists that need no threshold: sound follow-ups, and the commonest sequences.
 
+use profset_core::Item;
 use profset_core::chance::ERROR_RATE;
-use profset_core::itemsets::threshold_from_above;
+use profset_core::itemsets::{Enough, threshold_from_above};
 use profset_core::rules::{filled, varied};
 use profset_core::sequences::{self, FollowUp, FollowUps, Query};
 
@@ -9,10 +10,12 @@ use super::batches::Layout;
 use crate::analysis::options::RowOptions;
 use crate::table::{batch, columns};
 use crate::text::counted;
-use crate::{Control, Result, Rows, Summary};
+use crate::{Control, Error, Result, Rows, Summary};
 
 /// Sequences past the wanted number that are still listed and ranked in full.
 const SURPLUS: u64 = 50_000;
+
+const BYTES_A_SEQUENCE: u64 = 100;
 
 /// The best `len` sound follow-ups, or all of them.
 pub(super) fn follow_ups(
@@ -98,22 +101,34 @@ pub(super) fn commonest(
         return Err(options.too_many_rows());
     }
     let (histories, cap) = (layout.histories, 2 * wanted + SURPLUS);
-    let count = |min_count| sequences::count(histories, &query.at(min_count), cap, control);
-    let highest = histories.highest_count();
-    control.begin("choosing a threshold", 0);
-    let enough = threshold_from_above(wanted, query.min_count..=highest, count)?;
-    let options = RowOptions { top: Some(wanted as u32), max_rows: Some(u64::MAX), sort: None };
-    if !enough.overflows {
-        layout.stream(&query.at(enough.min_count), &options, rows, control)?;
-        return Ok(enough.min_count);
-    }
-
-    // More sequences tie for the last place than can be ranked, so the first ones found take it.
+    control.require_memory(cap * BYTES_A_SEQUENCE, "ranking the sequences")?;
     let first =
-        |count| sequences::first_found(histories, &query.at(count), wanted as usize, control);
-    let (mut found, ties) = (first(enough.min_count + 1)?, first(enough.min_count)?);
-    found.extend(ties.into_iter().filter(|tie| tie.1 == enough.min_count));
-    found.sort_by_key(|(pattern, count)| (!count, pattern.items().len()));
-    rows.put(batch(layout.columns(&found, control)?)?, &options)?;
-    Ok(enough.min_count)
+        |count, len| sequences::first_found(histories, &query.at(count), len as usize, control);
+    // Counting sequences is no quicker than keeping them. Each try that fits has more than the last.
+    let mut found = Vec::new();
+    let count = |min_count| match first(min_count, cap + 1) {
+        Ok(all) if all.len() as u64 <= cap => {
+            found = all;
+            Ok(Some(found.len() as u64))
+        }
+        Ok(_) | Err(Error::TooLarge(_)) => Ok(None),
+        Err(error) => Err(error),
+    };
+    control.begin("choosing a threshold", 0);
+    let range = query.min_count..=histories.highest_count();
+    let Enough { min_count, overflows } = threshold_from_above(wanted, range, count)?;
+    if overflows {
+        // More sequences tie for the last place than can be ranked, so the first ones found take it.
+        found.extend(first(min_count, wanted)?.into_iter().filter(|tie| tie.1 == min_count));
+    }
+    // Ties go as in any sorted result: to fewer steps, then to shorter and lower ones.
+    found.sort_by(|(a, a_count), (b, b_count)| {
+        let sized = |step| (<[Item]>::len(step), step);
+        (b_count, a.steps().len())
+            .cmp(&(a_count, b.steps().len()))
+            .then_with(|| a.steps().map(sized).cmp(b.steps().map(sized)))
+    });
+    found.truncate(wanted as usize);
+    rows.put(batch(layout.columns(&found, control)?)?, options)?;
+    Ok(min_count)
 }

@@ -16,8 +16,8 @@ use crate::table::cell;
 pub(super) enum Column<'a> {
     Numbers(Numbers<'a>),
     Patterns(Patterns<'a>),
-    /// Any other type, formatted cell by cell.
-    Cells(Vec<String>),
+    /// Any other type: the cells end to end, and where each starts.
+    Cells(String, Vec<usize>),
 }
 
 impl<'a> Column<'a> {
@@ -25,8 +25,25 @@ impl<'a> Column<'a> {
         Ok(match column.data_type() {
             DataType::Int64 | DataType::Float64 => Self::Numbers(Numbers::new(column, style)),
             DataType::List(_) => Self::Patterns(Patterns::new(column, style, labels)?),
-            _ => Self::Cells((0..column.len()).map(|row| scalar(column, row, style)).collect()),
+            _ => Self::cells(column, style),
         })
+    }
+
+    fn cells(column: &ArrayRef, style: Style) -> Self {
+        let (mut all, mut starts) = (String::new(), vec![0]);
+        let texts = column.as_string_opt::<i32>();
+        for row in 0..column.len() {
+            match texts.filter(|texts| texts.is_valid(row)) {
+                Some(texts) => escape::push_text(texts.value(row), style, &mut all),
+                None => match cell(column, row) {
+                    Value::String(text) => escape::push_text(&text, style, &mut all),
+                    Value::Null if style == Style::Csv => {}
+                    other => all.push_str(&other.to_string()),
+                },
+            }
+            starts.push(all.len());
+        }
+        Self::Cells(all, starts)
     }
 
     /// No less than the bytes of all its cells.
@@ -34,7 +51,7 @@ impl<'a> Column<'a> {
         match self {
             Self::Numbers(numbers) => numbers.bits.len() * 24,
             Self::Patterns(patterns) => patterns.size_bound(),
-            Self::Cells(cells) => cells.iter().map(String::len).sum(),
+            Self::Cells(all, _) => all.len(),
         }
     }
 
@@ -43,16 +60,8 @@ impl<'a> Column<'a> {
         match self {
             Self::Numbers(numbers) => numbers.write(row, to, at),
             Self::Patterns(patterns) => patterns.write(row, to, at),
-            Self::Cells(cells) => write_text(&cells[row], to, at),
+            Self::Cells(all, starts) => write_text(&all[starts[row]..starts[row + 1]], to, at),
         }
-    }
-}
-
-fn scalar(column: &dyn Array, row: usize, style: Style) -> String {
-    match cell(column, row) {
-        Value::String(text) => escape::text(&text, style),
-        Value::Null if style == Style::Csv => String::new(),
-        other => other.to_string(),
     }
 }
 

@@ -23,17 +23,21 @@ pub(super) fn looks_like_formula(text: &str) -> bool {
 
 /// Semicolons and tabs count because some spreadsheets split on them.
 pub(super) fn needs_quotes(text: &str) -> bool {
-    text.contains([',', '"', '\n', '\r', ';', '\t'])
+    text.bytes().any(|byte| matches!(byte, b',' | b'"' | b'\n' | b'\r' | b';' | b'\t'))
 }
 
-/// A whole cell of text.
-pub(super) fn text(text: &str, style: Style) -> String {
+/// Appends a whole cell of text.
+pub(super) fn push_text(text: &str, style: Style, to: &mut String) {
     if style == Style::Json {
-        return serde_json::Value::from(text).to_string();
+        match text.bytes().any(|byte| byte < b' ' || byte == b'"' || byte == b'\\') {
+            true => to.push_str(&serde_json::Value::from(text).to_string()),
+            false => to.extend(["\"", text, "\""]),
+        }
+        return;
     }
     let guard = if looks_like_formula(text) { "'" } else { "" };
     match needs_quotes(text) {
-        true => format!("\"{guard}{}\"", text.replace('"', "\"\"")),
-        false => format!("{guard}{text}"),
+        true => to.extend(["\"", guard, &text.replace('"', "\"\""), "\""]),
+        false => to.extend([guard, text]),
     }
 }

@@ -47,8 +47,10 @@ impl<'a> TextWriter<'a> {
 impl Writer for TextWriter<'_> {
     fn begin(&mut self, empty: &RecordBatch) -> Result<()> {
         let fields = empty.schema_ref().fields();
-        let names: Vec<_> =
-            fields.iter().map(|field| escape::text(field.name(), self.style)).collect();
+        let mut names = vec![String::new(); fields.len()];
+        for (field, name) in fields.iter().zip(&mut names) {
+            escape::push_text(field.name(), self.style, name);
+        }
         if self.style == Style::Csv {
             return self.put(&(names.join(",") + "\n"));
         }
