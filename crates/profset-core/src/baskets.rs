@@ -69,6 +69,11 @@ impl Baskets {
         Ok(self)
     }
 
+    /// Frees the utilities. Each line has a utility of one from now on.
+    pub fn forget_utilities(&mut self) {
+        self.utilities.take();
+    }
+
     /// Sets each basket's customer: a number below `customer_count`, or [`NOBODY`].
     pub fn with_customers(mut self, customers: Vec<Customer>, customer_count: usize) -> Self {
         assert_eq!(customers.len(), self.len());

@@ -11,6 +11,11 @@ pub fn utilities(baskets: &Baskets, control: &Control) -> Result<Vec<[Money; 2]>
     baskets.ask(&Utilities, control)
 }
 
+/// For each item, the most that it earns in one basket, or zero.
+pub fn peaks(baskets: &Baskets, control: &Control) -> Result<Vec<Money>> {
+    Ok(baskets.ask(&Peaks, control)?.into_iter().map(|peak| peak.0).collect())
+}
+
 /// For each item, the number of different customers who bought it.
 pub fn buyers(baskets: &Baskets, control: &Control) -> Result<Vec<u32>> {
     baskets.ask(&Buyers, control)
@@ -41,6 +46,29 @@ impl Job for Utilities {
             Ok(all)
         };
         (0..parts).into_par_iter().map(part).try_reduce_with(add).unwrap_or(Ok(Vec::new()))
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Peaks;
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(crate) struct Peak(Money);
+
+impl Merge for Peak {
+    fn merge(&mut self, other: Self) {
+        self.0 = self.0.max(other.0);
+    }
+}
+
+impl Job for Peaks {
+    type Answer = Vec<Peak>;
+
+    fn run(&self, baskets: &Baskets, _: &Control) -> Result<Vec<Peak>> {
+        let mut peaks = vec![Peak(Money::ZERO); baskets.item_count()];
+        let lines = baskets.lists().values().iter().zip(baskets.line_utilities());
+        lines.for_each(|(&item, &utility)| peaks[item as usize].merge(Peak(utility)));
+        Ok(peaks)
     }
 }
 

@@ -75,7 +75,9 @@ prop_compose! {
         min_utility in (-2..20).prop_map(Money::whole),
         min_count in 1..5u32,
         max_lens in prop::array::uniform4(prop::sample::select(vec![0, 1, 2, 3, usize::MAX])),
+        longest in prop::sample::select(vec![1, usize::MAX, usize::MAX]),
     ) -> Split {
+        let max_lens = max_lens.map(|len| len.min(longest));
         Split { basis, min_utility, min_count, max_lens, itemsets: itemsets::Query::frequent(1) }
     }
 }

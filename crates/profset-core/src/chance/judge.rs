@@ -102,9 +102,13 @@ impl<'a> Judge<'a> {
                 return None;
             }
         }
-        let is_known = self.chance.baskets().customers().is_some();
-        let habit = if is_known { self.habit(&[antecedent, consequent].concat()) } else { 0 };
-        level.is_above(count - habit, expected).then_some(expected)
+        let holds_without = |habit: u32| level.is_above(count.saturating_sub(habit), expected);
+        // A common rule has baskets to spare for any two customers, and would be slow to ask about.
+        let is_sure = self.chance.baskets().customers().is_none()
+            || self.known.is_none_or(Known::is_empty)
+                && holds_without(2 * self.chance.most_visits());
+        (is_sure || holds_without(self.habit(&[antecedent, consequent].concat())))
+            .then_some(expected)
     }
 
     /// The baskets by which the two keenest customers outdo the third.

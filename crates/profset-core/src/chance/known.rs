@@ -51,6 +51,10 @@ impl Known {
         Ok(Self { sets, counts, details: facts.into_iter().filter_map(|fact| fact.2).collect() })
     }
 
+    pub(super) fn is_empty(&self) -> bool {
+        self.sets.is_empty()
+    }
+
     /// Each itemset with its count.
     pub(crate) fn iter(&self) -> impl ExactSizeIterator<Item = (&[Item], u32)> {
         self.sets.iter().map(Vec::as_slice).zip(self.counts.iter().copied())
@@ -68,7 +72,7 @@ impl Known {
 
     #[inline]
     fn place(&self, items: &[Item]) -> Option<usize> {
-        if self.sets.is_empty() {
+        if self.is_empty() {
             return None;
         }
         self.sets.binary_search(&super::judge::sorted(items)).ok()

@@ -31,6 +31,7 @@ pub struct Chance<'a> {
     baskets: &'a Baskets,
     classes: OnceLock<SizeClasses>,
     occurrences: OnceLock<Occurrences>,
+    most_visits: OnceLock<u32>,
     known: Option<&'a Known>,
     /// The levels of the usual lengths, which are asked for with every rule.
     levels: [Level; 8],
@@ -44,6 +45,7 @@ impl<'a> Chance<'a> {
             baskets,
             classes: OnceLock::new(),
             occurrences: OnceLock::new(),
+            most_visits: OnceLock::new(),
             known: None,
             levels,
         }
@@ -76,6 +78,17 @@ impl<'a> Chance<'a> {
     /// The baskets of each item.
     pub fn occurrences(&self) -> &Occurrences {
         self.occurrences.get_or_init(|| Occurrences::new(self.baskets))
+    }
+
+    /// The most baskets that any one customer has here.
+    fn most_visits(&self) -> u32 {
+        *self.most_visits.get_or_init(|| {
+            let mut visits = vec![0; self.baskets.customer_count()];
+            for &customer in self.baskets.customers().unwrap_or_default() {
+                visits.get_mut(customer as usize).into_iter().for_each(|visits| *visits += 1);
+            }
+            visits.into_iter().fold(1, u32::max)
+        })
     }
 
     pub(crate) fn classes(&self) -> &SizeClasses {

@@ -2,6 +2,7 @@
 
 use std::sync::Mutex;
 
+use super::family::Holding;
 use super::{Families, Family, Kind, Query, Search, Sink, threshold_within};
 use crate::{Baskets, Control, Error, Result};
 
@@ -43,6 +44,7 @@ pub(crate) struct Commonest {
     pieces: Option<Vec<Families>>,
     /// The itemsets in `pieces`.
     held: u64,
+    holding: Holding,
 }
 
 impl Commonest {
@@ -71,8 +73,9 @@ impl Commonest {
             limit: limit.min(u64::MAX / 4),
             pieces: keeps.then(Vec::new),
             held: 0,
+            holding: Holding::default(),
         });
-        let sink = || Riser { found: &found, least, unshared: Families::default() };
+        let sink = || Riser { found: &found, least, unshared: Families::default(), control };
         let search = Search::new(baskets, query, control)?;
         control.begin("finding itemsets", 0);
         search.run_all(sink, Riser::share, control)?;
@@ -89,7 +92,7 @@ impl Commonest {
         self.pieces.iter().flatten().map(|piece| piece.at(min_count)).collect()
     }
 
-    fn add(&mut self, piece: Families) {
+    fn add(&mut self, piece: Families, control: &Control) -> Result<()> {
         for family in piece.iter() {
             if family.count >= self.least {
                 let itemsets = family.size().min(u128::from(self.limit) + 1) as u64;
@@ -101,7 +104,8 @@ impl Commonest {
                 self.least += 1;
             }
         }
-        let Some(pieces) = &mut self.pieces else { return };
+        let Some(pieces) = &mut self.pieces else { return Ok(()) };
+        self.holding.add(&piece, control)?;
         self.held = self.held.saturating_add(piece.itemset_count());
         pieces.push(piece);
         if self.held > self.limit + self.limit / 4 {
@@ -109,6 +113,7 @@ impl Commonest {
             pieces.retain(|piece| piece.itemset_count() > 0);
             self.held = self.total;
         }
+        Ok(())
     }
 }
 
@@ -117,13 +122,14 @@ struct Riser<'a> {
     found: &'a Mutex<Commonest>,
     least: u32,
     unshared: Families,
+    control: &'a Control,
 }
 
 impl Riser<'_> {
     fn share(&mut self) -> Result<()> {
         let piece = self.unshared.take();
         let mut found = self.found.lock().map_err(Error::internal)?;
-        found.add(piece);
+        found.add(piece, self.control)?;
         self.least = found.least;
         Ok(())
     }

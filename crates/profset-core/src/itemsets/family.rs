@@ -1,6 +1,6 @@
 //! What a search reports, and to whom.
 
-use crate::{Item, Result};
+use crate::{Control, Item, Result};
 
 /// Itemsets that the same baskets hold: `base` with any choice of `fewest` to `most` of the
 /// `optional` items. Reporting them as one spares the search, and lets a count skip listing them.
@@ -202,5 +202,21 @@ impl Families {
             };
             Some(Family { base, optional: words.split_off(..optional)?, fewest, most, count })
         })
+    }
+}
+
+/// Asks for memory as families pile up.
+#[derive(Default)]
+pub(super) struct Holding {
+    bytes: usize,
+}
+
+impl Holding {
+    pub(super) fn add(&mut self, piece: &Families, control: &Control) -> Result<()> {
+        const STRIDE: usize = 32 << 20;
+        let before = self.bytes / STRIDE;
+        self.bytes += size_of_val(&piece.words[..]);
+        let next = if self.bytes / STRIDE > before { 2 * STRIDE } else { 0 };
+        control.require_memory(next as u64, "holding the itemsets")
     }
 }

@@ -62,6 +62,7 @@ pub(super) fn root(
         columns.retain(|_| distinct.next() >= Some(query.min_customers));
         cells = root_cells(baskets, &rows, &columns);
     }
+    drop(rows);
     control.check()?;
     let (candidates, whole_rows) = (columns.len(), walk.watches_passed_items());
     Ok(Some((Sparse::index(columns, candidates, cells, &customers, whole_rows), total)))

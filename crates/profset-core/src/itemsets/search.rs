@@ -3,6 +3,7 @@
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, OnceLock};
 
+use super::family::Holding;
 use super::projection::Projection;
 use super::sparse::Sparse;
 use super::walk::{Path, Walk};
@@ -124,7 +125,6 @@ impl Search {
     /// All families in pieces of modest size, or `None` if they hold more than `limit` itemsets.
     pub fn families(&self, limit: u64, control: &Control) -> Result<Option<Vec<Families>>> {
         const PIECE: u64 = 1 << 13;
-        const CHECK_MEMORY_EVERY: usize = 256;
         /// Past this many, they are counted before more are kept.
         const COUNTED_FROM: u64 = 1 << 23;
         let (total, fits) = (AtomicU64::new(0), OnceLock::new());
@@ -152,11 +152,11 @@ impl Search {
             self.run(part, scratch, &mut keep, control)?;
             flush(piece)
         };
-        let mut pieces = Vec::new();
-        let keep = |piece| {
+        let (mut pieces, mut holding) = (Vec::new(), Holding::default());
+        let keep = |piece: Families| {
+            holding.add(&piece, control)?;
             pieces.push(piece);
-            let due = pieces.len() % CHECK_MEMORY_EVERY == 0;
-            if due { control.require_memory(256 << 20, "holding the itemsets") } else { Ok(()) }
+            Ok(())
         };
         control.begin("finding itemsets", self.parts() as u64);
         let outcome = parallel::in_order(self.parts(), 0, control, Scratch::default, work, keep);

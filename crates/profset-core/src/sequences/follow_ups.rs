@@ -20,6 +20,10 @@ use crate::{Control, Customer, Item, NOBODY, Result};
 /// Fewer customers than this cannot pass the test of order.
 const LEAST_COUNT: u32 = 5;
 
+/// Popularity predicts up to a tenth too few, which enough customers would make significant. So a
+/// pair must also reach this multiple of it.
+const LEAST_LIFT: f64 = 1.2;
+
 /// The lines that the search may read: this many, or so many times all lines if that is more.
 const BUDGET: u64 = 400_000_000;
 const BUDGET_PER_LINE: u64 = 60;
@@ -94,9 +98,10 @@ pub(super) fn above_popularity(
     let judge = Judge { histories, query, common, popularity, periods, level };
     control.begin("testing follow-ups", firsts.len() as u64);
     let scratch = || [(); 2].map(|()| vec![Seen::NEVER; histories.item_counts().len()]);
-    let found = firsts.par_iter().map_init(scratch, |seen, &first| {
-        control.advance(1).map(|()| judge.above_popularity(first, seen))
-    });
+    let found =
+        firsts.par_iter().with_max_len(firsts.len() / 256 + 1).map_init(scratch, |seen, &first| {
+            control.advance(1).map(|()| judge.above_popularity(first, seen))
+        });
     Ok(found.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
 }
 
@@ -224,10 +229,13 @@ impl Judge<'_> {
                 return None;
             }
             let share = later.share(popularity, then);
+            let passes = |expected: f64| {
+                f64::from(after) >= LEAST_LIFT * expected && self.level.is_above(after, expected)
+            };
             let expected = Some(later.least_expected(share))
-                .filter(|&least| self.level.is_above(after, least))
+                .filter(|&least| passes(least))
                 .map(|_| later.expected(share))
-                .filter(|&expected| self.level.is_above(after, expected))?;
+                .filter(|&expected| passes(expected))?;
             // A new or seasonal item comes later for everyone, which tilts the odds of the order.
             let backwards = earlier.expected(earlier.share(popularity, then));
             let other_way = (backwards / (expected + backwards)).min(0.5);

@@ -266,7 +266,8 @@ impl HistoryJob for LastSteps {
         let mut patterns = Vec::from_iter(owned(histories, &self.patterns));
         patterns.sort_by(|a, b| a.1.steps().cmp(b.1.steps()));
         let trace = |alike: &[(usize, &Pattern)]| {
-            let (mut tracer, mut steps) = (Tracer::new(histories, self.timing), Vec::new());
+            let mut tracer = Tracer::for_alike(histories, self.timing, alike.iter().map(|it| it.1));
+            let mut steps = Vec::new();
             for &(at, pattern) in alike {
                 control.check()?;
                 steps.extend(tracer.last_step(pattern).map(|step| (at, step)));

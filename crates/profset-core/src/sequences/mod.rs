@@ -1,10 +1,12 @@
 //! Sequential patterns: what the same customers buy on one visit after another.
 //!
 //! One depth-first [`Search`] grows patterns an item at a time. Without time limits it keeps only
-//! what is left of each history; with them, every place where the pattern can end.
+//! what is left of each history, or looks it up in bitsets where histories are long and items few.
+//! With them, it keeps every place where the pattern can end.
 
 mod closure;
 mod follow_ups;
+mod grid;
 mod histories;
 pub(crate) mod jobs;
 mod occurrences;

@@ -3,6 +3,7 @@
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 
 use super::closure::{Closure, Verdict};
+use super::grid::Grid;
 use super::occurrences::Occurrences;
 use super::suffixes::Suffixes;
 use super::tally::{Extension, Tally};
@@ -49,7 +50,18 @@ pub(super) trait Projection: Default {
 
 enum Root {
     Untimed(Suffixes),
+    Dense(Grid),
     Timed(Occurrences),
+}
+
+impl Root {
+    fn extensions(&self) -> &[Extension] {
+        match self {
+            Self::Untimed(root) => root.extensions(),
+            Self::Dense(root) => root.extensions(),
+            Self::Timed(root) => root.extensions(),
+        }
+    }
 }
 
 /// A prepared search. Each part holds the patterns with one first item.
@@ -65,6 +77,7 @@ pub struct Scratch {
     tally: Tally,
     closure: Closure,
     suffixes: Vec<Suffixes>,
+    grids: Vec<Grid>,
     occurrences: Vec<Occurrences>,
 }
 
@@ -82,6 +95,9 @@ impl<'a> Search<'a> {
         }
         control.require_memory(lines * 20, "searching for sequences")?;
         let root = match query.timing {
+            Timing::ANY if Grid::suits(&setting, &customers) => {
+                Root::Dense(Grid::root(&setting, &customers))
+            }
             Timing::ANY => Root::Untimed(Suffixes::root(&setting, &customers)),
             _ => Root::Timed(Occurrences::root(&setting, &customers)),
         };
@@ -90,10 +106,7 @@ impl<'a> Search<'a> {
 
     /// How many parts there are, whatever the number of threads.
     pub fn parts(&self) -> usize {
-        match &self.root {
-            Root::Untimed(root) => root.extensions().len(),
-            Root::Timed(root) => root.extensions().len(),
-        }
+        self.root.extensions().len()
     }
 
     /// Gives the patterns of one part to `sink`, in a fixed order.
@@ -104,20 +117,18 @@ impl<'a> Search<'a> {
         sink: &mut impl Sink,
         control: &Control,
     ) -> Result<()> {
-        let first = match &self.root {
-            Root::Untimed(root) => root.extensions()[part].item,
-            Root::Timed(root) => root.extensions()[part].item,
-        };
-        if !self.setting.histories.owns(first) {
+        let first = &self.root.extensions()[part];
+        if !self.setting.histories.owns(first.item) {
             return Ok(());
         }
-        let Scratch { tally, closure, suffixes, occurrences } = scratch;
+        let Scratch { tally, closure, suffixes, grids, occurrences } = scratch;
         tally.make_room(self.setting.histories.item_counts().len());
         let pattern = Pattern::default();
         let mut walk = Walk { search: self, pattern, tally, closure, sink, control };
         match &self.root {
-            Root::Untimed(root) => walk.visit(root, &root.extensions()[part], suffixes),
-            Root::Timed(root) => walk.visit(root, &root.extensions()[part], occurrences),
+            Root::Untimed(root) => walk.visit(root, first, suffixes),
+            Root::Dense(root) => walk.visit(root, first, grids),
+            Root::Timed(root) => walk.visit(root, first, occurrences),
         }
     }
 
@@ -246,4 +257,48 @@ fn subsequences_are_counted_once() {
     // a, b, aa, ab, ba and aba.
     assert_eq!(distinct_subsequences(&[0, 1, 0]), 6);
     assert_eq!(distinct_subsequences(&Vec::from_iter(0..200)), (1 << 127) - 1);
+}
+
+/// The oracle can follow only histories that are too short for a grid to be chosen.
+#[test]
+fn a_grid_finds_what_suffixes_find() {
+    use rand::{RngExt, SeedableRng};
+
+    let (control, mut rng) = (Control::default(), rand_pcg::Pcg64::seed_from_u64(1));
+    for case in 0..200 {
+        let (customers, items, visits) =
+            [(4, 4, 12), (3, 100, 15), (300, 70, 900), (5, 200, 40), (5, 400, 60), (2, 5, 200)]
+                [case % 6];
+        let owners: Vec<u32> = (0..visits).map(|_| rng.random_range(0..customers)).collect();
+        let basket = |_| Vec::from_iter((0..items).filter(|_| rng.random_ratio(3, items + 3)));
+        let baskets =
+            crate::Baskets::new((0..visits).map(basket).collect(), items as usize).unwrap();
+        let baskets =
+            baskets.with_customers(owners, customers as usize).with_times((0..visits).collect());
+        let histories = Histories::new(&baskets, &[], &control).unwrap();
+        let query = Query {
+            closed: case % 3 == 0,
+            max_len: if visits > 20 { 3 } else { 9 },
+            containing: Vec::from_iter((case % 5 == 0).then_some(2)),
+            ..Query::frequent(2)
+        };
+        let mut search = Search::new(&histories, &query, &control).unwrap();
+        let all = Vec::from_iter(0..customers);
+        let roots = [
+            Root::Untimed(Suffixes::root(&search.setting, &all)),
+            Root::Dense(Grid::root(&search.setting, &all)),
+        ];
+        let [by_suffixes, by_grid] = roots.map(|root| {
+            let (mut found, mut scratch) = (Vec::new(), Scratch::default());
+            let mut keep = |pattern: &Pattern, count| {
+                found.push((pattern.clone(), count));
+                Ok(())
+            };
+            search.root = root;
+            (0..search.parts())
+                .for_each(|part| search.run(part, &mut scratch, &mut keep, &control).unwrap());
+            found
+        });
+        assert!(by_suffixes == by_grid, "case {case}");
+    }
 }

@@ -40,6 +40,17 @@ struct Trail {
     ends: Vec<(Customer, End)>,
     /// For each customer, the time from the step before to their first end.
     waits: Vec<Time>,
+    /// The customers who hold the steps, though not all may be followed.
+    count: u32,
+}
+
+/// The customers that a step is looked for among.
+#[derive(Clone, Copy)]
+enum Among<'a> {
+    All,
+    Buyers(&'a [Customer]),
+    /// Those who took the steps before it.
+    Trail(&'a Trail),
 }
 
 /// Follows patterns through the histories, for one thread. Neighbours in a search share the work
@@ -56,6 +67,34 @@ impl<'a> Tracer<'a> {
         Self { histories, timing, trails: Vec::new() }
     }
 
+    /// A tracer for some `patterns` with one first step. Where that is one item, it follows only the
+    /// buyers who may take a second step too.
+    pub(super) fn for_alike(
+        histories: &'a Histories,
+        timing: Timing,
+        patterns: impl Iterator<Item = &'a Pattern> + Clone,
+    ) -> Self {
+        let mut tracer = Self::new(histories, timing);
+        let Some(step @ &[first]) = patterns.clone().next().map(|it| it.step(0)) else {
+            return tracer;
+        };
+        let all = histories.buyers(first);
+        let mut seconds = Vec::from_iter(patterns.filter_map(|pattern| pattern.items().get(1)));
+        seconds.dedup();
+        let mut is_wanted = vec![0_u64; all.last().map_or(0, |&last| last as usize / 64 + 1)];
+        for &buyer in seconds.into_iter().flat_map(|&second| histories.buyers(second)) {
+            is_wanted
+                .get_mut(buyer as usize / 64)
+                .into_iter()
+                .for_each(|bits| *bits |= 1 << (buyer % 64));
+        }
+        let wanted =
+            all.iter().copied().filter(|it| is_wanted[*it as usize / 64] >> (it % 64) & 1 == 1);
+        let trail = tracer.trail(Among::Buyers(&Vec::from_iter(wanted)), step);
+        tracer.trails.push(Trail { count: all.len() as u32, ..trail });
+        tracer
+    }
+
     /// `None` for a pattern of one step, or one that nobody holds.
     pub fn last_step(&mut self, pattern: &Pattern) -> Option<LastStep> {
         let last = pattern.starts().len().checked_sub(1).filter(|&last| last > 0)?;
@@ -63,14 +102,14 @@ impl<'a> Tracer<'a> {
         let shared = pattern.steps().zip(&self.trails).take_while(same).count();
         self.trails.truncate(shared);
         for step in pattern.steps().skip(shared) {
-            self.trails.push(self.trail(self.trails.last(), step));
+            self.trails.push(self.trail(self.trails.last().map_or(Among::All, Among::Trail), step));
         }
         let buyers = self.buyers(pattern.step(last));
         let waits = &mut self.trails[last].waits;
         waits.sort_unstable();
         let count = waits.len();
         let median_wait = (*waits.get(count / 2)? as f64).midpoint(waits[(count - 1) / 2] as f64);
-        let before = self.trails[last - 1].waits.len() as u32;
+        let before = self.trails[last - 1].count;
         Some(LastStep { before, count: count as u32, buyers, median_wait })
     }
 
@@ -78,7 +117,7 @@ impl<'a> Tracer<'a> {
     pub(super) fn buyers(&self, step: &[Item]) -> u32 {
         match step {
             &[item] => self.histories.item_counts()[item as usize],
-            step => self.trail(None, step).waits.len() as u32,
+            step => self.trail(Among::All, step).count,
         }
     }
 
@@ -103,7 +142,7 @@ impl<'a> Tracer<'a> {
         waiting.collect()
     }
 
-    fn trail(&self, before: Option<&Trail>, step: &[Item]) -> Trail {
+    fn trail(&self, among: Among<'_>, step: &[Item]) -> Trail {
         let mut trail = Trail { step: step.to_vec(), ..Trail::default() };
         let mut add = |customer: Customer, end: End, previous: u32| {
             let history = self.histories.of(customer);
@@ -117,8 +156,9 @@ impl<'a> Tracer<'a> {
         };
         let rarest = step.iter().min_by_key(|&&item| self.histories.buyers(item).len());
         let Some(&rarest) = rarest else { return trail };
-        let mut buyers = self.histories.buyers(rarest);
-        if let Some(before) = before {
+        let mut buyers =
+            if let Among::Buyers(some) = among { some } else { self.histories.buyers(rarest) };
+        if let Among::Trail(before) = among {
             // Ruling a customer out by the list of buyers spares fetching their history.
             let is_buyer = |own: &&[(Customer, End)]| {
                 let passed = match before.ends.len() * 16 < buyers.len() {
@@ -141,6 +181,6 @@ impl<'a> Tracer<'a> {
                 visits.drain(..).for_each(|visit| add(customer, End::at(visit), visit));
             }
         }
-        trail
+        Trail { count: trail.waits.len() as u32, ..trail }
     }
 }

@@ -106,6 +106,7 @@ impl Task {
             super::totals::AddUp,
             moments::BasketTimes,
             items::Utilities,
+            items::Peaks,
             items::Buyers,
             chance::Learn,
             itemsets::jobs::Count,

@@ -119,7 +119,8 @@ impl Rival<'_> {
         match best.last() {
             Some(last) => self.to_beat = (last.utility, last.items.len()),
             None if found.is_some() && best.heap.len().is_multiple_of(1 << 16) => {
-                self.control.require_memory(512 << 20, "holding the best itemsets")?;
+                self.control
+                    .require_memory(best.heap.len() as u64 * 128, "holding the best itemsets")?;
             }
             None => {}
         }

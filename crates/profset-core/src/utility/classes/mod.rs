@@ -13,7 +13,7 @@ use super::search::Budget;
 use super::top::{Best, keep_best};
 use super::{ANY_UTILITY, Earner, Found, Query, Search, Sink, UNREACHABLE, jobs};
 use crate::spread::Needs;
-use crate::{Baskets, Control, Money, Result, itemsets};
+use crate::{Baskets, Control, Item, Money, Result, itemsets};
 
 /// High or low utility, and high or low frequency.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -79,6 +79,21 @@ impl Split {
         let max_len = itemsets.max_len.min(huhf.max(hulf).max(luhf).max(lulf));
         let min_count = if hulf.max(lulf) < itemsets.min_len { self.min_count } else { 1 };
         Query::new(ANY_UTILITY, itemsets::Query { max_len, ..itemsets.at(min_count) })
+    }
+
+    /// The items to classify, if their totals are all that it takes.
+    fn single_items(&self, baskets: &Baskets) -> Option<Vec<Item>> {
+        let wanted = self.query().itemsets;
+        let plain = itemsets::Query {
+            max_len: 1,
+            without: wanted.without.clone(),
+            ..itemsets::Query::frequent(wanted.min_count)
+        };
+        (self.basis == Basis::Total && wanted == plain).then(|| {
+            let mut counts = baskets.overall().item_counts().to_vec();
+            wanted.without.iter().for_each(|&item| counts[item as usize] = 0);
+            (0..).zip(counts).filter(|it| it.1 >= wanted.min_count.max(1)).map(|it| it.0).collect()
+        })
     }
 
     /// The least utility with which an itemset, or a superset, can be in a class.
@@ -210,12 +225,23 @@ pub fn best_of_each(
     len: usize,
     control: &Control,
 ) -> Result<([u64; 4], [Vec<Earner>; 4])> {
+    let members = || Class::ALL.map(|_| Best::new(len));
+    if let Some(items) = split.single_items(baskets) {
+        let (counts, utilities) =
+            (baskets.overall().item_counts(), baskets.overall().item_utilities());
+        let mut all = Classifier::new(split, limit, members());
+        for item in items {
+            let (count, utility) = (counts[item as usize], utilities[item as usize]);
+            all.itemset(Found { items: &[item], count, utility, holders: &[] })?;
+        }
+        all.spend(0)?;
+        return Ok((all.sizes, all.members.map(Best::into_vec)));
+    }
     if baskets.is_elsewhere() {
         let job = jobs::BestOfEach { split: split.clone(), limit: limit.0.limit(), len };
         let (sizes, lists) = baskets.ask(&job, control)?.unzip();
         return Ok((limit.admit(sizes)?, lists.unwrap_or_default().map(|list| list.0)));
     }
-    let members = || Class::ALL.map(|_| Best::new(len));
     let (sizes, threads) = classify(baskets, (split, limit), members, control)?;
     let mut lists: [Vec<Earner>; 4] = Default::default();
     for best in threads {
