@@ -82,6 +82,7 @@ TEXT_TYPES = {
     "DATE": "str | date",
     "DURATION": "str | int | timedelta",
     "TIME": "str | int | timedelta",
+    "START..END": "str | tuple[str | date, str | date]",
 }
 
 Keyword = tuple[str, str, str, str]

@@ -156,3 +156,38 @@ def test_pandas_needs_no_pyarrow():
 def test_what_cannot_be_read_raises(data, error):
     with pytest.raises(error):
         profset.read(data)
+
+
+def test_a_partitioned_folder_keeps_the_columns_in_its_names(tmp_path):
+    days = ["2024-01-01 10:00"] * 2 + ["2024-01-02 09:30"] * 2
+    frame = pd.DataFrame({"date": days, "customer": 1, "item": list("abcd")})
+    frame.to_parquet(tmp_path / "in", partition_cols=["date"])
+    summary = profset.read(tmp_path / "in").inspect().summary
+    assert (summary["baskets"], summary["last_date"]) == (2, "2024-01-02")
+
+
+@pytest.mark.parametrize("unit", ["s", "us"])
+def test_parquet_times_stay_on_the_clock_of_their_zone(tmp_path, unit):
+    evening = pd.to_datetime(["2024-03-01 20:00"]).tz_localize("America/Los_Angeles").as_unit(unit)
+    pd.DataFrame({"order": 1, "item": "tea", "date": evening}).to_parquet(tmp_path / "in.parquet")
+    assert profset.read(tmp_path / "in.parquet").inspect().summary["last_date"] == "2024-03-01"
+
+
+def test_files_of_one_frame_match_whatever_pandas_made_of_their_ids_and_index(tmp_path):
+    pd.DataFrame({"order": [1, 2, 2], "item": list("aab")}).iloc[[0, 2, 1]].to_parquet(
+        tmp_path / "a.parquet"
+    )
+    pd.DataFrame({"order": [1, 2, None], "item": list("ccd")}).to_parquet(tmp_path / "b.parquet")
+    assert profset.read(tmp_path).inspect().summary["baskets"] == 2
+
+
+def test_a_shop_remembers_its_files_from_any_folder(tmp_path, monkeypatch):
+    (tmp_path / "in.csv").write_text("order,item\n1,tea\n1,jam\n")
+    (tmp_path / "other").mkdir()
+    monkeypatch.chdir(tmp_path)
+    shop = profset.read("in.csv")
+    monkeypatch.chdir("other")
+    with pytest.raises(profset.InputError, match="is an input"):
+        shop.items().write("../in.csv")
+    shop.inspect(save="shop.toml")
+    assert len(profset.read("shop.toml").items()) == 2

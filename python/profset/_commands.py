@@ -629,7 +629,7 @@ class Shop(ShopBase, Commands[Table]):
         *,
         by: Label | None = None,
         group: Label | Iterable[Label] | None = None,
-        during: Label | None = None,
+        during: str | tuple[str | date, str | date] | None = None,
         promoted: Label | Iterable[Label] | None = None,
         min_support: float | str | None = None,
         min_count: int | None = None,
@@ -706,7 +706,7 @@ class ReadKeywords(TypedDict, total=False):
     separator: Label | None
     encoding: Label | None
     decimal: Literal["point", "comma"] | None
-    date_order: Literal["day-first", "month-first"] | None
+    date_order: Literal["day-first", "month-first", "year-first"] | None
 
 
 def read(
@@ -745,7 +745,7 @@ def read(
     separator: Label | None = None,
     encoding: Label | None = None,
     decimal: Literal["point", "comma"] | None = None,
-    date_order: Literal["day-first", "month-first"] | None = None,
+    date_order: Literal["day-first", "month-first", "year-first"] | None = None,
     labels: Iterable[Label] | None = None,
     quiet: bool = False,
     threads: int | None = None,

@@ -78,6 +78,10 @@ pub(crate) fn definition() -> clap::Command {
             "sample" => Output::augment_args(command),
             _ => Source::augment_args(Output::augment_args(command).next_help_heading(None)),
         };
+        let is_report = command.get_name() == "report";
+        let command = command.mut_args(|arg| {
+            if is_report && arg.get_id() == "format" { arg.hide(true) } else { arg }
+        });
         command.about(about).long_about(None)
     })
 }

@@ -6,13 +6,13 @@ mod progress;
 
 use std::ffi::OsString;
 use std::io::{self, IsTerminal};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use args::{Command, Invocation, Output, Source};
-pub use memory::Allocator;
+pub use memory::{Allocator, Thrift};
 use profset::write::{Destination, Format};
-use profset::{Control, Error, Input, Result, Shop, Summary};
+use profset::{Analysis, Control, Error, Input, Result, Shop, Summary};
 use progress::{tell, watched};
 
 /// Runs a command line, whose first word is the program's name, and returns the exit status: 0 for
@@ -60,11 +60,8 @@ fn cancel_on_interrupt(control: Arc<Control>) {
 fn execute(invocation: Invocation, control: &Control) -> Result<()> {
     let Invocation { command, source, output } = invocation;
     let tell_all = |notes: &[String]| notes.iter().filter(|_| !output.quiet).for_each(|n| tell(n));
-    let read = |source: Source, to: Option<&Path>| {
+    let read = |source: Source| {
         let input = Input::Paths(source.inputs);
-        if let Some(to) = to {
-            refuse_overwriting(to, &Shop::files(&input, &source.options)?)?;
-        }
         let shop = watched(control, output.quiet, || Shop::read(input, &source.options, control))?;
         tell_all(&shop.reading_notes());
         // The process ends soon, and faster if it frees nothing.
@@ -72,16 +69,20 @@ fn execute(invocation: Invocation, control: &Control) -> Result<()> {
     };
     let summary = match command {
         Command::Report(options) => {
+            if output.format.is_some() {
+                let advice = "a report's format follows its name: -o report.html or -o report.xlsx";
+                return Err(Error::Usage(advice.into()));
+            }
             let path = output.output.as_deref().unwrap_or(Path::new("report.html"));
-            let files = Shop::files(&Input::Paths(source.inputs.clone()), &source.options)?;
-            memory::keep_nothing_if_large(&files);
-            let shop = read(source, Some(path))?;
+            let shop = read(source)?;
+            let _thrift = Thrift::for_report(shop);
             watched(control, output.quiet, || shop.report(&options, path, control))?
         }
         Command::Analysis(request) => {
+            request.check()?;
             let usual = if io::stdout().is_terminal() { Format::Table } else { Format::Csv };
             let (format, mut to) = open(&output, usual)?;
-            let shop = read(source, output.output.as_deref())?;
+            let shop = read(source)?;
             let summary =
                 watched(control, output.quiet, || shop.write(&request, format, &mut to, control))?;
             to.commit()?;
@@ -108,7 +109,7 @@ fn execute(invocation: Invocation, control: &Control) -> Result<()> {
 /// The format and place of the output, where `usual` is the format of standard output.
 fn open(output: &Output, usual: Format) -> Result<(Format, Destination)> {
     match &output.output {
-        Some(path) if path != Path::new("-") => {
+        Some(path) if !matches!(path.to_str(), Some("-" | "/dev/stdout")) => {
             let format = output.format.map_or_else(|| Format::of_path(path), Ok)?;
             Ok((format, Destination::file(path)?))
         }
@@ -119,13 +120,4 @@ fn open(output: &Output, usual: Format) -> Result<(Format, Destination)> {
             format => Ok((format, Destination::stdout())),
         },
     }
-}
-
-fn refuse_overwriting(output: &Path, inputs: &[PathBuf]) -> Result<()> {
-    let Ok(target) = output.canonicalize() else { return Ok(()) };
-    if inputs.iter().any(|input| input.canonicalize().is_ok_and(|input| input == target)) {
-        let name = output.display();
-        return Err(Error::Input(format!("{name} is an input; give the output another name")));
-    }
-    Ok(())
 }

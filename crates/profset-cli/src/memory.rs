@@ -8,12 +8,14 @@
 mod caps;
 
 use std::alloc::{GlobalAlloc, Layout};
+use std::ffi::c_long;
 use std::io::{self, Write};
-use std::path::PathBuf;
-use std::sync::Once;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Once, OnceLock};
 
 use mimalloc::MiMalloc;
+use mimalloc::sys::{mi_option_get, mi_option_purge_delay, mi_option_set};
+use profset::Shop;
 
 /// Whether the process is the command's own, rather than that of a program that calls the library.
 static IS_GUARDED: AtomicBool = AtomicBool::new(false);
@@ -73,16 +75,37 @@ pub(crate) fn guard() {
     caps::watch_on_own_thread();
 }
 
-/// Inputs of this many bytes are worth some speed for a lower peak.
-const LARGE_INPUT: u64 = 100_000_000;
+/// While it lives, freed memory goes straight back to the system. The allocator would keep it for
+/// seconds, and each index of a report would add to what the last one left.
+pub struct Thrift {
+    usual_delay: c_long,
+}
 
-/// Has freed memory go straight back to the system, if the `inputs` are large. The allocator would
-/// keep it for seconds, and each index of a report would add to what the last one left.
 #[allow(unsafe_code, reason = "the allocator's settings are C functions")]
-pub(crate) fn keep_nothing_if_large(inputs: &[PathBuf]) {
-    let sizes = inputs.iter().filter_map(|input| Some(input.metadata().ok()?.len()));
-    if sizes.sum::<u64>() >= LARGE_INPUT {
-        // SAFETY: it takes a plain number, and the other threads have no work yet.
-        unsafe { mimalloc::sys::mi_option_set(mimalloc::sys::mi_option_purge_delay, 0) };
+impl Thrift {
+    /// Shops of this many lines are worth some speed for a lower peak.
+    const LARGE_SHOP: usize = 5_000_000;
+
+    /// One for the time of a report, if the shop is large.
+    pub fn for_report(shop: &Shop) -> Option<Self> {
+        // Two reports at once must not take each other's setting for the usual one.
+        static USUAL_DELAY: OnceLock<c_long> = OnceLock::new();
+        (shop.line_count() >= Self::LARGE_SHOP).then(|| {
+            // SAFETY: these take and give plain numbers, and a thread that sees the old one only
+            // frees later.
+            let usual_delay =
+                *USUAL_DELAY.get_or_init(|| unsafe { mi_option_get(mi_option_purge_delay) });
+            mimalloc::collect(true);
+            unsafe { mi_option_set(mi_option_purge_delay, 0) };
+            Self { usual_delay }
+        })
+    }
+}
+
+#[allow(unsafe_code, reason = "the allocator's settings are C functions")]
+impl Drop for Thrift {
+    fn drop(&mut self) {
+        // SAFETY: as in `for_report`.
+        unsafe { mi_option_set(mi_option_purge_delay, self.usual_delay) };
     }
 }

@@ -203,3 +203,11 @@ fn ta_feng_meets_the_optima_that_highs_proved() {
         assert_near(&summary["baseline_objective"], baseline);
     }
 }
+
+#[test]
+fn a_pick_that_rests_on_one_basket_is_pointed_out() {
+    let basket = |at| format!("{at},tea,3\n{at},jam,{}\n", if at == 7 { 100 } else { 1 });
+    let lines = "order,item,revenue\n".to_owned() + &String::from_iter((0..12).map(basket));
+    let summary = &Desk::new().with("in.csv", lines).json("select in.csv --size 2")["summary"];
+    assert_eq!(summary["from_one_basket"]["items"], serde_json::json!(["jam"]));
+}

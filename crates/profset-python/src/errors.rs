@@ -3,7 +3,7 @@
 use std::io;
 
 use profset::Error;
-use pyo3::exceptions::PyKeyboardInterrupt;
+use pyo3::exceptions::{PyKeyboardInterrupt, PyOSError};
 use pyo3::{PyErr, import_exception};
 
 import_exception!(profset._errors, InputError);
@@ -17,8 +17,11 @@ pub(crate) fn exception(error: Error) -> PyErr {
         Error::Input(_) => InputError::new_err(message),
         Error::Usage(_) => UsageError::new_err(message),
         Error::TooLarge(_) => TooLargeError::new_err(message),
-        // The kind picks the subclass of OSError, such as FileNotFoundError.
-        Error::Io { source, .. } => io::Error::new(source.kind(), message).into(),
+        // The number or the kind picks the subclass of OSError, such as FileNotFoundError.
+        Error::Io { source, .. } => match source.raw_os_error().filter(|_| cfg!(unix)) {
+            Some(number) => PyOSError::new_err((number, message)),
+            None => io::Error::new(source.kind(), message).into(),
+        },
         Error::Cancelled => PyKeyboardInterrupt::new_err(()),
         _ => ProfsetError::new_err(message),
     }

@@ -57,7 +57,10 @@ fn parse(command: &str, keywords: &Bound<'_, PyDict>) -> PyResult<ArgMatches> {
             ArgAction::Append => {
                 words.extend(texts(&name, &value)?.iter().map(|v| format!("--{long}={v}")))
             }
-            _ => words.push(format!("--{long}={}", texts(&name, &value)?.join(","))),
+            _ => {
+                let between = if long == "during" { ".." } else { "," };
+                words.push(format!("--{long}={}", texts(&name, &value)?.join(between)));
+            }
         }
     }
     let parsed =

@@ -90,6 +90,7 @@ impl Shop {
         thread_count: Option<i64>,
     ) -> PyResult<String> {
         let options = keywords::options("report", keywords)?;
+        let _thrift = profset_cli::Thrift::for_report(&self.shop);
         let summary = self
             .runner_on(thread_count)?
             .run(py, |control| self.shop.report(&options, &path, control))?;

@@ -23,10 +23,13 @@
 //! Work runs on the current rayon pool; [`thread_pool`] makes one with the stack that deep searches
 //! need. Another thread can watch or cancel it through the [`Control`].
 
+#![warn(missing_docs)]
+
 pub mod analysis;
 pub mod read;
 pub mod report;
 pub mod sample;
+#[doc(hidden)]
 pub mod spread;
 pub mod write;
 
@@ -34,6 +37,8 @@ mod shop;
 mod table;
 mod text;
 mod threads;
+
+pub use {arrow_array, arrow_schema};
 
 pub use analysis::{Analysis, Request};
 pub use profset_core::{Control, Error, Money, Progress, Result, Share};

@@ -17,6 +17,7 @@ impl Desk {
 
     /// Adds a file.
     pub fn with(self, name: &str, contents: impl AsRef<[u8]>) -> Self {
+        std::fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
         std::fs::write(self.path(name), contents).unwrap();
         self
     }

@@ -119,3 +119,25 @@ fn parquet_has_the_same_rows_and_bytes_on_any_number_of_threads() {
 fn shells_get_completions() {
     assert!(Desk::new().text("completions bash").contains("--min-confidence"));
 }
+
+#[test]
+fn no_output_replaces_a_file_that_the_run_reads_or_writes() {
+    let lines = "order,item,category,revenue\n1,tea,drinks,2\n1,jam,food,3\n";
+    let desk = Desk::new().with("in.csv", lines).with("carts.csv", "tea\n");
+    let desk = desk.with("limits.csv", "category,min,max\nfood,1,1\n");
+    for line in [
+        "recommend in.csv --carts carts.csv -o carts.csv",
+        "select in.csv --limits limits.csv -o ./limits.csv",
+        "select in.csv --export model.lp -o model.lp --format csv",
+    ] {
+        assert!(desk.failure(line, 1).contains("another name"), "{line}");
+    }
+    if cfg!(target_os = "linux") {
+        let input = std::fs::File::open(desk.path("in.csv")).unwrap();
+        let piped = desk.command("items - -o in.csv").stdin(input).output().unwrap();
+        assert_eq!(piped.status.code(), Some(1));
+    }
+    assert_eq!(std::fs::read_to_string(desk.path("in.csv")).unwrap(), lines);
+    desk.text("inspect in.csv --save shop.toml");
+    desk.text("inspect shop.toml --level category --save shop.toml");
+}

@@ -55,3 +55,15 @@ fn a_shop_without_patterns_is_pointed_to_categories() {
     assert!(rows(&result).is_empty());
     assert!(result["summary"]["notes"].to_string().contains("--level category"));
 }
+
+#[test]
+fn the_note_on_fees_names_those_that_were_left_out() {
+    let basket = |at| format!("{at},tea,2\n{at},Postage,5\n{at},Bank charges,1\n");
+    let desk = Desk::new()
+        .with("in.csv", "order,item,revenue\n".to_owned() + &String::from_iter((0..5).map(basket)));
+    for line in ["utility in.csv --containing Postage", "select in.csv --size 2 --include Postage"]
+    {
+        let notes = String::from_utf8(desk.run(line).stderr).unwrap();
+        assert!(notes.contains("postage or fees: Bank charges."), "{notes}");
+    }
+}

@@ -2,6 +2,7 @@
 
 #[path = "../common/mod.rs"]
 mod common;
+mod exports;
 mod layouts;
 mod money;
 mod options;

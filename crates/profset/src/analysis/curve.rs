@@ -5,9 +5,7 @@ use profset_core::assortment::{Curve, Point};
 use serde_json::{Value, json};
 
 use super::options::RowOptions;
-use super::select::{
-    Fitted, ModelOptions, SearchOptions, handling_costs, left_out, money, needs_categories,
-};
+use super::select::{Fitted, ModelOptions, SearchOptions, handling_costs, money, needs_categories};
 use crate::table::columns::{counts, measures};
 use crate::table::{batch, cell};
 use crate::text::{counted, thousands};
@@ -28,12 +26,15 @@ pub struct CurveOptions {
     #[arg(long, value_name = "AMOUNT|COL")]
     pub handling_cost: Option<String>,
 
+    /// How utility is credited to sets.
     #[command(flatten)]
     pub model: ModelOptions,
 
+    /// When the search stops.
     #[command(flatten)]
     pub search: SearchOptions,
 
+    /// Which rows to give.
     #[command(flatten)]
     pub rows: RowOptions,
 }
@@ -41,7 +42,7 @@ pub struct CurveOptions {
 impl Analysis for CurveOptions {
     fn run(&self, shop: &Shop, rows: &mut Rows<'_>, control: &Control) -> Result<Summary> {
         let budget = self.search.budget()?;
-        let left_out = left_out(shop, &[]);
+        let left_out = shop.no_products(&[]);
         let mut items: Vec<Item> = (0..shop.baskets.product_count() as Item).collect();
         items.retain(|item| !shop.catalog.fees.contains(item));
         let mut category = Value::Null;

@@ -13,9 +13,11 @@ use crate::{Analysis, Control, Money, Result, Rows, Shop, Summary};
 #[derive(Clone, Debug, Default, clap::Args)]
 #[command(after_help = "Example:\n  profset items receipts.csv --sort basket_utility --top 20")]
 pub struct ItemsOptions {
+    /// How often an item must occur.
     #[command(flatten)]
     pub frequency: Frequency,
 
+    /// Which rows to give.
     #[command(flatten)]
     pub rows: RowOptions,
 }
@@ -58,6 +60,11 @@ impl Analysis for ItemsOptions {
                  baskets that hold it; baskets overlap, so do not add that column up."
             ),
         });
+        let is_cut = self.rows.sort.is_none() && rows.count() < items.len() as u64;
+        let fees = catalog.fee_names(if is_cut { &items[..rows.count() as usize] } else { &items });
+        summary.note(
+            fees.map(|names| format!("These look like postage or fees, not products: {names}.")),
+        );
         Ok(summary)
     }
 }

@@ -19,6 +19,8 @@ pub mod utility;
 pub(crate) mod listing;
 mod refusal;
 
+use std::path::Path;
+
 use crate::write::{Destination, Format, MemoryWriter, Writer};
 use crate::{Control, Result, Rows, Shop, Summary, Table};
 
@@ -34,6 +36,17 @@ pub trait Analysis: Sync {
     /// Puts the answer's rows into `rows`, and returns its summary.
     #[doc(hidden)]
     fn run(&self, shop: &Shop, rows: &mut Rows<'_>, control: &Control) -> Result<Summary>;
+
+    /// Fails if the options are wrong whatever the data is, which spares reading it.
+    fn check(&self) -> Result<()> {
+        Ok(())
+    }
+
+    /// The files that the options name.
+    #[doc(hidden)]
+    fn files(&self) -> Vec<&Path> {
+        Vec::new()
+    }
 }
 
 /// Any analysis, by the name of its command.
@@ -70,7 +83,21 @@ pub enum Request {
 
 impl Analysis for Request {
     fn run(&self, shop: &Shop, rows: &mut Rows<'_>, control: &Control) -> Result<Summary> {
-        let analysis: &dyn Analysis = match self {
+        self.options().run(shop, rows, control)
+    }
+
+    fn check(&self) -> Result<()> {
+        self.options().check()
+    }
+
+    fn files(&self) -> Vec<&Path> {
+        self.options().files()
+    }
+}
+
+impl Request {
+    fn options(&self) -> &dyn Analysis {
+        match self {
             Self::Inspect(options) => options,
             Self::Items(options) => options,
             Self::Itemsets(options) => options,
@@ -84,8 +111,7 @@ impl Analysis for Request {
             Self::Sequences(options) => options,
             Self::Recommend(options) => options,
             Self::Compare(options) => options,
-        };
-        analysis.run(shop, rows, control)
+        }
     }
 }
 
@@ -94,10 +120,11 @@ impl Shop {
     pub fn run(&self, analysis: &dyn Analysis, control: &Control) -> Result<Table> {
         let mut writer = MemoryWriter::new(control);
         let summary = self.answer(analysis, &mut writer, control)?;
-        Ok(Table::new(writer.into_batches()?, summary))
+        Ok(Table::new(writer.into_batches()?, summary).made_from(self.files(&analysis.files())))
     }
 
-    /// Answers into a file or standard output, holding few rows at a time.
+    /// Answers into a file or standard output, holding few rows at a time. A file that the shop or
+    /// the analysis reads is refused.
     pub fn write(
         &self,
         analysis: &dyn Analysis,
@@ -105,6 +132,7 @@ impl Shop {
         to: &mut Destination,
         control: &Control,
     ) -> Result<Summary> {
+        to.spare(&self.files(&analysis.files()))?;
         let mut writer = format.writer(to);
         let summary = self.answer(analysis, &mut *writer, control)?;
         writer.finish(&summary)?;
@@ -117,6 +145,7 @@ impl Shop {
         writer: &mut dyn Writer,
         control: &Control,
     ) -> Result<Summary> {
+        analysis.check()?;
         let mut rows = Rows::new(writer, control);
         let mut summary = analysis.run(self, &mut rows, control)?;
         summary.set("result_rows", rows.count());

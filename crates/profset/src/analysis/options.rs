@@ -47,11 +47,6 @@ pub(crate) fn need_customers(shop: &Shop, purpose: &str) -> Result<()> {
     }
 }
 
-/// The fees that a short list leaves out: all but those that the user has `named`.
-pub(crate) fn fees_apart_from(shop: &Shop, named: &[Item]) -> Vec<Item> {
-    shop.catalog.fees.iter().copied().filter(|fee| !named.contains(fee)).collect()
-}
-
 /// Which items a pattern holds, and how many.
 #[derive(Clone, Debug, Default, clap::Args)]
 pub struct Shape {

@@ -9,6 +9,7 @@ use super::plan::{BY_NAME, Guess, Role, Roles};
 use super::source::{Block, Shape, Table};
 use super::values::names::Meaning;
 use super::values::number::{mark_shown, number};
+use super::values::without_decimals;
 use super::values::{Cell, Matching, Tuples};
 use super::{DecimalMark, ReadOptions};
 use crate::{Control, Error, Result};
@@ -120,10 +121,7 @@ impl Joined {
 
 /// What an id is in any type: `17850`, `17850.0` and the number are one.
 pub(crate) fn join_key(id: Cell<'_>, matching: Matching) -> String {
-    let key = matching.key(id.text());
-    let whole =
-        key.strip_suffix(".0").filter(|whole| whole.bytes().all(|byte| byte.is_ascii_digit()));
-    whole.unwrap_or(&key).to_owned()
+    without_decimals(matching.key(id.text())).into_owned()
 }
 
 impl Lookup {

@@ -3,7 +3,7 @@
 //! `source` turns any format into blocks of cells, `plan` decides from the first rows what the
 //! columns mean, `lines` parses, nets and groups, and `build` makes the catalog and the baskets.
 
-pub(crate) mod build;
+mod build;
 mod joins;
 mod layouts;
 mod lines;
@@ -64,14 +64,16 @@ impl Shop {
         let given = if let Input::Paths(paths) = &input { paths.clone() } else { Vec::new() };
         let (paths, resolved) = saved::resolve(&given, options)?;
         refuse_rivals(&resolved)?;
+        let data = if let Input::Paths(_) = input { source::files(&paths)? } else { Vec::new() };
         let mut origin = Origin {
             given: (given, options.clone()),
             paths,
             options: resolved,
             ..Origin::default()
         };
+        origin.note_files(&data);
         let mut shop = match input {
-            Input::Paths(_) => match Source::open(&origin.paths, &origin.options, control)? {
+            Input::Paths(_) => match Source::open(&data, &origin.options, control)? {
                 Source::Table(table) => origin.read_table(table, control)?,
                 Source::Numbered(documents, style) => {
                     let all = numbered::read(&documents, style, control)?;
@@ -91,25 +93,15 @@ impl Shop {
         origin.complete(&mut shop)?;
         let level = origin.options.level;
         shop.reading.origin = Arc::new(origin);
-        shop.at_level(level)
+        shop.at_level(level, control)
     }
 
-    fn at_level(self, level: Option<Level>) -> Result<Self> {
+    fn at_level(self, level: Option<Level>, control: &Control) -> Result<Self> {
         if level != Some(Level::Category) {
             return Ok(self);
         }
         let lacking = "--level category needs a category column; name it with --category, or join one with --products";
-        self.at_category_level()?.ok_or_else(|| Error::Input(lacking.into()))
-    }
-
-    /// Every file that [`read`](Self::read) would open, so that none is overwritten.
-    pub fn files(input: &Input, options: &ReadOptions) -> Result<Vec<PathBuf>> {
-        let given = if let Input::Paths(paths) = input { &paths[..] } else { &[] };
-        let (paths, options) = saved::resolve(given, options)?;
-        let mut files = if paths.is_empty() { paths } else { source::files(&paths)? };
-        files.extend(given.iter().filter(|path| saved::is_saved(path)).cloned());
-        files.extend(options.products.into_iter().chain(options.customers));
-        Ok(files)
+        self.at_category_level(control)?.ok_or_else(|| Error::Input(lacking.into()))
     }
 }
 
@@ -175,7 +167,7 @@ impl Origin {
             ));
         }
         self.customers = customers
-            .map(|it| Joined::new(&it, key, &[Meaning::Customer, Meaning::Id], Matching::Exact));
+            .map(|it| Joined::new(&it, key, &[Meaning::Customer, Meaning::Id], Matching::Ids));
         self.products = products;
         table.shape = plan.shape;
         Ok(plan)

@@ -227,14 +227,17 @@ pub enum DecimalMark {
     Comma,
 }
 
-/// What comes first in a date that ends with its year.
+/// What comes first in a date that does not start with a year of four digits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
+#[allow(clippy::enum_variant_names, reason = "they are the words of the option")]
 pub enum DateOrder {
     /// 31/01/2024
     DayFirst,
     /// 01/31/2024
     MonthFirst,
+    /// 24/01/31
+    YearFirst,
 }
 
 /// A choice as it is typed on the command line.

@@ -12,6 +12,7 @@ use super::source::{Table, Typed};
 use super::values::{Labels, Matching};
 use super::{Level, ReadOptions, saved};
 use crate::spread::Site;
+use crate::write::Files;
 use crate::{Control, Error, Money, Result, Shop};
 
 #[derive(Default)]
@@ -21,6 +22,10 @@ pub(crate) struct Origin {
     /// The data files and options that those come to.
     pub paths: Vec<PathBuf>,
     pub options: ReadOptions,
+    /// The working directory at the time, where relative paths start.
+    pub folder: PathBuf,
+    /// Every file that was read.
+    pub files: Files,
     pub table: Option<(Table, Plan)>,
     pub products: Option<Products>,
     pub customers: Option<Joined>,
@@ -37,6 +42,18 @@ impl std::fmt::Debug for Origin {
 }
 
 impl Origin {
+    /// Remembers where the `data` files are, and those that the options name.
+    pub fn note_files(&mut self, data: &[PathBuf]) {
+        let saved = self.given.0.iter().filter(|path| saved::is_saved(path));
+        let all =
+            data.iter().chain(saved).chain(&self.options.products).chain(&self.options.customers);
+        let files = Vec::from_iter(all);
+        if !files.is_empty() {
+            (self.files, self.folder) =
+                (Files::of(files), std::env::current_dir().unwrap_or_default());
+        }
+    }
+
     pub fn job<'a>(&'a self, table: &'a Table, plan: &'a Plan, control: &'a Control) -> Job<'a> {
         let (products, customers) = (self.products.as_ref(), self.customers.as_ref());
         Job {
@@ -99,11 +116,15 @@ impl Shop {
                 *option = plan.roles.has(role).then(|| labels(role).join(",")).or(option.take());
             }
         }
-        saved::save(to, &origin.paths, &options)
+        saved::save(to, origin, &options)
     }
 
     /// Each item's number in a column of `--products` or of the lines, where its commonest counts.
-    pub fn item_amounts(&self, column: &str, control: &Control) -> Result<Vec<Option<Money>>> {
+    pub(crate) fn item_amounts(
+        &self,
+        column: &str,
+        control: &Control,
+    ) -> Result<Vec<Option<Money>>> {
         let origin = &self.reading.origin;
         if self.reading.is_by_category {
             return Err(Error::Input(format!(
@@ -135,7 +156,7 @@ impl Shop {
     }
 
     /// The values of a column of the lines or of `--customers`, ascending, and each basket's.
-    pub fn basket_groups(
+    pub(crate) fn basket_groups(
         &self,
         column: &str,
         control: &Control,

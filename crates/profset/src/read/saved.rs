@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use toml::{Table, Value};
 
-use super::ReadOptions;
+use super::{Origin, ReadOptions};
 use crate::write::Destination;
 use crate::{Error, Result};
 
@@ -98,7 +98,7 @@ fn normal((key, value): (String, Value)) -> (String, Value) {
 }
 
 /// Writes a file that [`resolve`] reads from any working directory.
-pub(crate) fn save(to: &Path, inputs: &[PathBuf], options: &ReadOptions) -> Result<()> {
+pub(crate) fn save(to: &Path, origin: &Origin, options: &ReadOptions) -> Result<()> {
     if !is_saved(to) {
         return Err(Error::Usage(format!(
             "--save takes a name that ends in .toml, not {}",
@@ -110,18 +110,24 @@ pub(crate) fn save(to: &Path, inputs: &[PathBuf], options: &ReadOptions) -> Resu
     let folder = parent.canonicalize().map_err(failed())?;
     // Relative where the data lies below the file, so that their folder can be moved.
     let portable = |path: &Path| {
-        let whole = path.canonicalize().ok().filter(|it| it.is_file() || it.is_dir())?;
+        let whole = origin
+            .folder
+            .join(path)
+            .canonicalize()
+            .ok()
+            .filter(|it| it.is_file() || it.is_dir())?;
         let path = whole.strip_prefix(&folder).unwrap_or(&whole).to_str()?;
         Some(Value::from(if path.is_empty() { "." } else { path }))
     };
     let mut head = Table::from_iter([("format".to_owned(), Value::from(FORMAT))]);
-    let inputs: Vec<_> = inputs.iter().filter_map(|input| portable(input)).collect();
+    let inputs: Vec<_> = origin.paths.iter().filter_map(|input| portable(input)).collect();
     head.extend((!inputs.is_empty()).then(|| ("inputs".to_owned(), Value::Array(inputs))));
     let mut body = table(options)?;
     for (key, path) in [("products", &options.products), ("customers", &options.customers)] {
         body.extend(path.as_deref().and_then(portable).map(|path| (key.to_owned(), path)));
     }
     let mut file = Destination::file(to)?;
+    file.spare(&origin.files.only(|path| !is_saved(path)))?;
     write!(file, "{head}\n{body}").map_err(failed())?;
     file.commit()
 }

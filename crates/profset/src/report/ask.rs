@@ -33,6 +33,18 @@ pub(super) struct Level<'a> {
     pub for_sale: Vec<usize>,
 }
 
+impl<'a> Level<'a> {
+    pub(super) fn new(shop: &'a Shop, items: Answer) -> Self {
+        let noun = if shop.reading.is_by_category { "category" } else { "product" };
+        let others = shop.no_products(&[]).into_iter();
+        let others: HashSet<_> =
+            others.map(|it| cell_text(&shop.catalog.ids, it as usize)).collect();
+        let ids = items.values("item");
+        let for_sale = (0..ids.len()).filter(|&row| !others.contains(&plain_text(&ids[row])));
+        Self { shop, noun, for_sale: for_sale.collect(), items }
+    }
+}
+
 /// An answer, or the sentence that says why an analysis was too large to give one.
 pub(super) type Reply = Result<Answer, String>;
 
@@ -45,21 +57,12 @@ impl Section {
 
 impl Inquiry<'_> {
     /// Lists a shop's items, so that later answers can point to them.
-    pub(super) fn level<'a>(&mut self, shop: &'a Shop) -> Result<Level<'a>> {
-        let (noun, title) = if shop.reading.is_by_category {
-            ("category", "Categories")
-        } else {
-            ("product", "Products")
-        };
+    pub(super) fn items(&mut self, shop: &Shop) -> Result<Answer> {
+        let title = if shop.reading.is_by_category { "Categories" } else { "Products" };
         let mut items = self.run(shop, title, ["items", "--sort", "count"])?;
         let columns = ["item", "name", "category"].map(|name| items.values(name));
         items.places = Rc::new(self.products.add(columns.each_ref().map(Vec::as_slice)));
-        let fees = shop.catalog.fees.iter().map(|&fee| fee as usize);
-        let others = fees.chain(shop.baskets.product_count()..shop.baskets.item_count());
-        let others: HashSet<_> = others.map(|item| cell_text(&shop.catalog.ids, item)).collect();
-        let for_sale =
-            (0..items.len()).filter(|&row| !others.contains(&plain_text(&columns[0][row])));
-        Ok(Level { shop, noun, for_sale: for_sale.collect(), items })
+        Ok(items)
     }
 
     /// The answer of `inspect`.
@@ -186,7 +189,7 @@ fn a_refusal_becomes_a_line_of_its_section() {
     let shop = Shop::read(input, &Default::default(), control).unwrap();
     let wording = Wording { utility: shop.utility, currency: String::new() };
     let mut inquiry = Inquiry { control, wording, products: Products::default(), methods: vec![] };
-    let level = inquiry.level(&shop).unwrap();
+    let level = Level::new(&shop, inquiry.items(&shop).unwrap());
     let mut ask = || inquiry.ask(&level, "Sets", "itemsets --min-count 50 --max-rows 2");
 
     let mut section = Section::new("sets", "Sets");

@@ -57,6 +57,7 @@ impl Shop {
             }
         };
         let mut to = Destination::file(path)?;
+        to.spare(&self.files(options.limits.limits.as_deref().as_slice()))?;
         let report = sections::gather(self, options, control)?;
         control.begin("writing", 0);
         write(&report, &mut to, control)?;

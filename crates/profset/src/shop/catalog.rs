@@ -1,4 +1,5 @@
 use arrow_array::{Array, ArrayRef};
+use arrow_schema::DataType;
 use profset_core::Item;
 
 use crate::table::cell_text;
@@ -15,7 +16,7 @@ pub(crate) struct Catalog {
     pub(crate) categories: Option<Categories>,
     /// Units sold, net of returns.
     pub(crate) quantities: Vec<Money>,
-    /// Postage, fees and adjustments, which short lists and advice leave out. Empty if the user
+    /// Postage, fees and adjustments, ascending, which short lists and advice leave out. Empty if the user
     /// keeps them.
     pub(crate) fees: Vec<Item>,
 }
@@ -48,17 +49,20 @@ impl Catalog {
         Ok(items)
     }
 
-    /// The sentence that tells of fees being left out, if any are.
-    pub(crate) fn fees_note(&self) -> Option<String> {
-        let mut fees = self.fees.clone();
-        fees.sort_by_key(|&fee| -self.quantities[fee as usize]);
-        let mut names: Vec<_> = fees.iter().take(3).map(|&item| self.name(item)).collect();
-        if self.fees.len() > 3 {
-            names.push(format!("{} more", self.fees.len() - 3));
-        }
-        (!names.is_empty()).then(|| {
-            format!("Left out as postage or fees: {}. --keep-fees keeps them.", names.join(", "))
-        })
+    /// The sentence that tells of the fees among the items that are `left_out`, if any are.
+    pub(crate) fn fees_note(&self, left_out: &[Item]) -> Option<String> {
+        let names = self.fee_names(left_out)?;
+        Some(format!("Left out as postage or fees: {names}. --keep-fees keeps them."))
+    }
+
+    /// The most sold of the fees `among` some items, if there are any.
+    pub(crate) fn fee_names(&self, among: &[Item]) -> Option<String> {
+        let mut fees =
+            Vec::from_iter(among.iter().filter(|it| self.fees.binary_search(it).is_ok()));
+        fees.sort_by_key(|&&fee| (-self.quantities[fee as usize], fee));
+        let mut names: Vec<_> = fees.iter().take(3).map(|&&item| self.name(item)).collect();
+        names.extend((fees.len() > 3).then(|| format!("{} more", fees.len() - 3)));
+        (!names.is_empty()).then(|| names.join(", "))
     }
 }
 
@@ -76,14 +80,35 @@ fn find_label(noun: &str, wanted: &str, columns: &[Option<&ArrayRef>]) -> Result
     };
     let key = folded(wanted);
     for labels in columns.iter().flatten() {
-        if let Some(exact) = texts(labels).position(|label| label == wanted) {
-            return Ok(exact as u32);
+        let places = |is: &dyn Fn(&str) -> bool| {
+            Vec::from_iter((0..).zip(texts(labels)).filter(|it| is(&it.1)).map(|it| it.0))
+        };
+        let mut found = places(&|label| label == wanted);
+        if found.is_empty() {
+            found = places(&|label| folded(label) == key);
         }
-        let mut alike = (0..).zip(texts(labels)).filter(|(_, label)| folded(label) == key);
-        if let Some((place, _)) = alike.next() {
-            return Ok(place);
+        match (&found[..], columns[0]) {
+            (&[place], _) => return Ok(place),
+            ([_, ..], Some(ids)) => {
+                let ids =
+                    found.iter().take(10).map(|&it| format!("{:?}", cell_text(ids, it as usize)));
+                return Err(Error::Input(format!(
+                    "{wanted:?} fits more than one {noun}; give one of {}",
+                    Vec::from_iter(ids).join(", ")
+                )));
+            }
+            _ => {}
         }
     }
     let hint = did_you_mean(wanted, columns.iter().flatten().flat_map(|labels| texts(labels)));
     Err(Error::Input(format!("there is no {noun} {wanted:?} in the data{hint}")))
+}
+
+/// The labels and then some texts, which makes them all text.
+pub(crate) fn followed_by(labels: &ArrayRef, texts: &ArrayRef) -> Result<ArrayRef> {
+    if texts.is_empty() {
+        return Ok(labels.clone());
+    }
+    let labels = arrow_cast::cast(labels, &DataType::Utf8).map_err(Error::internal)?;
+    arrow_select::concat::concat(&[&labels, texts]).map_err(Error::internal)
 }

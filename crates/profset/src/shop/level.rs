@@ -3,15 +3,14 @@
 use std::sync::Arc;
 
 use arrow_array::{Array, ArrayRef, StringArray};
-use profset_core::{Baskets, Item};
+use profset_core::Item;
 
-use super::{Catalog, Reading, Shop};
-use crate::read::build::followed_by;
+use super::{Catalog, Reading, Shop, followed_by};
 use crate::{Control, Money, Result};
 
 impl Shop {
     /// The same baskets with each product replaced by its category, if there are categories.
-    pub(crate) fn at_category_level(&self) -> Result<Option<Self>> {
+    pub(crate) fn at_category_level(&self, control: &Control) -> Result<Option<Self>> {
         let Self { baskets, catalog, .. } = self;
         let Some(categories) = &catalog.categories else { return Ok(None) };
         let (of_product, known) =
@@ -34,7 +33,7 @@ impl Shop {
         let fees = if catalog.fees.is_empty() { Vec::new() } else { suspects.clone() };
 
         Ok(Some(Self {
-            baskets: renumbered(baskets, &numbers, (products, ids.len()), &Control::default())?,
+            baskets: baskets.renumbered(&numbers, (products, ids.len()), control)?,
             catalog: Catalog { ids, names: None, categories: None, quantities, fees },
             customers: self.customers.clone(),
             reading: Reading { suspects, is_by_category: true, ..self.reading.clone() },
@@ -52,15 +51,4 @@ impl Shop {
             (known + Item::from(of_product.contains(&None))..).take(of_virtual.len());
         of_product.iter().map(|category| category.unwrap_or(known)).chain(virtual_items).collect()
     }
-}
-
-/// The same baskets with other `numbers` for their items, of which the first `products` out of
-/// `count` are not virtual. Items that get the same number merge.
-pub(crate) fn renumbered(
-    baskets: &Baskets,
-    numbers: &[Item],
-    counts: (usize, usize),
-    control: &Control,
-) -> Result<Baskets> {
-    baskets.renumbered(numbers, counts, control)
 }

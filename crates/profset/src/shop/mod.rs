@@ -5,14 +5,16 @@ mod ledger;
 mod level;
 mod reading;
 
+use std::path::Path;
+
 use arrow_array::ArrayRef;
-use profset_core::{Baskets, Customer};
+use profset_core::{Baskets, Customer, Item};
 
 use crate::spread::Site;
+use crate::write::Files;
 use crate::{Error, Result};
-pub(crate) use catalog::{Catalog, Categories};
+pub(crate) use catalog::{Catalog, Categories, followed_by};
 pub(crate) use ledger::{Ledger, Reason};
-pub(crate) use level::renumbered;
 pub(crate) use reading::{Choice, Reading};
 
 /// What a line's utility is. Everything a person reads says which.
@@ -52,6 +54,29 @@ pub struct Shop {
 }
 
 impl Shop {
+    /// The number of lines that are analysed, where those of one item in one basket count once.
+    pub fn line_count(&self) -> usize {
+        self.baskets.overall().line_count()
+    }
+
+    /// The files that it was read from, and `more`.
+    pub(crate) fn files(&self, more: &[&Path]) -> Files {
+        self.reading.origin.files.and(more)
+    }
+
+    /// The fees that a short list leaves out: all but those that the user has `named`.
+    pub(crate) fn fees_apart_from(&self, named: &[Item]) -> Vec<Item> {
+        self.catalog.fees.iter().copied().filter(|fee| !named.contains(fee)).collect()
+    }
+
+    /// What is no product to sell: fees and virtual items, but for those that the user has `named`.
+    pub(crate) fn no_products(&self, named: &[Item]) -> Vec<Item> {
+        let virtual_items = self.baskets.product_count() as Item..self.baskets.item_count() as Item;
+        let mut items = self.fees_apart_from(named);
+        items.extend(virtual_items.filter(|item| !named.contains(item)));
+        items
+    }
+
     /// The machines that hold the baskets, unless they are here.
     pub(crate) fn site(&self) -> Option<&Site> {
         self.reading.origin.site.as_deref()

@@ -15,9 +15,9 @@ use crate::{Control, Error, ReadOptions, Result, Shop};
 /// The most parts, which is enough for 100 billion lines.
 const MAX_PARTS: u32 = 25_000;
 
-/// Parts are small enough to keep a small cluster busy, and grow with the input.
+/// Starting a task takes about as long as reading a million lines, and parts grow from that size.
 fn usual_parts(lines: u64) -> u32 {
-    let parts = (lines as f64 / 400_000.0).powf(0.7).ceil() as u64;
+    let parts = (lines as f64 / 1e6).powf(0.7).ceil() as u64;
     parts.max(lines.div_ceil(4_000_000)).clamp(1, MAX_PARTS.into()) as u32
 }
 

@@ -22,7 +22,7 @@ pub(crate) use rows::{BATCH_ROWS, EmitBatch, SORTED_UP_TO, Stream};
 pub use rows::{RowOptions, Rows};
 pub use summary::Summary;
 
-use crate::write::{Destination, Format, Writer};
+use crate::write::{Destination, Files, Format, Writer};
 use crate::{Control, Error, Result};
 
 /// A whole result in memory.
@@ -31,11 +31,17 @@ pub struct Table {
     /// Never empty, so that a result without rows still has its columns.
     batches: Vec<RecordBatch>,
     summary: Summary,
+    /// What it was made from.
+    files: Files,
 }
 
 impl Table {
     pub(crate) fn new(batches: Vec<RecordBatch>, summary: Summary) -> Self {
-        Self { batches, summary }
+        Self { batches, summary, files: Files::default() }
+    }
+
+    pub(crate) fn made_from(self, files: Files) -> Self {
+        Self { files, ..self }
     }
 
     /// The rows. There is at least one batch.
@@ -79,7 +85,7 @@ impl Table {
     /// A copy without dictionaries, for readers that lack them.
     pub fn plain(&self) -> Result<Self> {
         let batches = self.batches.par_iter().map(plain).collect::<Result<_>>()?;
-        Ok(Self::new(batches, self.summary.clone()))
+        Ok(Self { batches, ..self.clone() })
     }
 
     /// Each row as a JSON object, for small results.
@@ -92,10 +98,12 @@ impl Table {
         })
     }
 
-    /// Writes a `.csv`, `.json`, `.parquet` or `.xlsx` file, whole or not at all.
+    /// Writes a `.csv`, `.json`, `.parquet` or `.xlsx` file, whole or not at all, unless it is one
+    /// that the result was made from.
     pub fn write(&self, path: &Path, control: &Control) -> Result<()> {
         let format = Format::of_path(path)?;
         let mut destination = Destination::file(path)?;
+        destination.spare(&self.files)?;
         let writer = format.writer(&mut destination);
         self.write_with(writer, control)?;
         destination.commit()

@@ -74,6 +74,7 @@ pub(crate) struct Stream<'a> {
 }
 
 /// Where an analysis puts its rows, once.
+#[doc(hidden)]
 pub struct Rows<'a> {
     writer: &'a mut dyn Writer,
     control: &'a Control,

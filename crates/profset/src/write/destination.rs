@@ -1,6 +1,7 @@
 use std::fs::{self, File};
 use std::io::{self, Seek, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use tempfile::SpooledTempFile;
 
@@ -9,9 +10,29 @@ use crate::{Error, Result};
 
 /// Where output goes. Nothing arrives there before [`commit`](Self::commit), so a run that fails
 /// leaves no partial output, and an existing file is replaced only by a whole one.
+///
+/// ```
+/// use profset::analysis::items::ItemsOptions;
+/// use profset::write::{Destination, Format};
+/// use profset::{Control, Input, Shop};
+///
+/// let (control, folder) = (Control::default(), tempfile::tempdir()?);
+/// let input = Input::Paths(vec!["../../examples/receipts.csv".into()]);
+/// let shop = Shop::read(input, &Default::default(), &control)?;
+///
+/// let path = folder.path().join("items.csv");
+/// let mut to = Destination::file(&path)?;
+/// shop.write(&ItemsOptions::default(), Format::Csv, &mut to, &control)?;
+/// assert!(!path.exists());
+/// to.commit()?;
+/// assert!(path.exists());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug)]
 pub struct Destination {
     name: String,
+    /// The file that it will replace or make.
+    target: Option<PathBuf>,
     store: Store,
 }
 
@@ -22,20 +43,62 @@ enum Store {
     Spool(SpooledTempFile, Option<PathBuf>),
 }
 
+/// Files that no output may replace, known by where they are and not by their names.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Files(Arc<[PathBuf]>);
+
+impl Files {
+    /// `-` is the file that standard input comes from, if it is one.
+    pub(crate) fn of(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Self {
+        let find = |path: &Path| resolved(if path == "-" { "/dev/stdin".as_ref() } else { path });
+        Self(paths.into_iter().map(|path| find(path.as_ref())).collect())
+    }
+
+    pub(crate) fn and(&self, more: &[&Path]) -> Self {
+        match more {
+            [] => self.clone(),
+            _ => Self([&self.0[..], &Self::of(more).0].concat().into()),
+        }
+    }
+
+    pub(crate) fn only(&self, keep: impl Fn(&Path) -> bool) -> Self {
+        Self(self.0.iter().filter(|path| keep(path)).cloned().collect())
+    }
+}
+
+/// A path without links, whether or not its file exists yet.
+fn resolved(path: &Path) -> PathBuf {
+    let path = std::path::absolute(path).unwrap_or(path.into());
+    let in_folder = || Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?));
+    path.canonicalize().ok().or_else(in_folder).unwrap_or(path)
+}
+
 const SPOOLED_IN_MEMORY: usize = 16 << 20;
 
 impl Destination {
     /// Standard output.
     pub fn stdout() -> Self {
         let spool = SpooledTempFile::new(SPOOLED_IN_MEMORY);
-        Self { name: "the output".into(), store: Store::Spool(spool, None) }
+        Self { name: "the output".into(), target: None, store: Store::Spool(spool, None) }
     }
 
     /// A file. Fails at once if it cannot be written.
     pub fn file(path: &Path) -> Result<Self> {
         let name = path.display().to_string();
         let store = store_for(path).map_err(Error::io(format_args!("cannot write {name}")))?;
-        Ok(Self { name, store })
+        let target = matches!(store, Store::File(_)).then(|| resolved(path));
+        Ok(Self { name, target, store })
+    }
+
+    /// Fails if it would replace one of `files`.
+    pub(crate) fn spare(&self, files: &Files) -> Result<()> {
+        match &self.target {
+            Some(target) if files.0.contains(target) => Err(Error::Input(format!(
+                "{} is an input or another output; give this output another name",
+                self.name
+            ))),
+            _ => Ok(()),
+        }
     }
 
     /// Adds bytes.

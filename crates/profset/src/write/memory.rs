@@ -40,7 +40,7 @@ impl Writer for MemoryWriter<'_> {
             batches.push(batch);
             if *unchecked > CHECK_EVERY {
                 *unchecked = 0;
-                self.control.require_memory(CHECK_EVERY as u64 * 256, "holding the result")?;
+                self.control.require_memory(CHECK_EVERY as u64 * 128, "holding the result")?;
             }
             Ok(())
         }))

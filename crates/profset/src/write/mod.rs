@@ -13,7 +13,9 @@ use std::path::Path;
 use arrow_array::RecordBatch;
 
 pub use destination::Destination;
+pub(crate) use destination::Files;
 pub(crate) use memory::MemoryWriter;
+#[doc(hidden)]
 pub use terminal::{display_rows, render};
 
 use crate::{Error, Result, Summary};

@@ -25,8 +25,11 @@ use super::{Append, Destination, Writer};
 use crate::table::plain;
 use crate::{Error, Result, Summary};
 
-/// A row group ends with the batch that reaches this many rows.
-const GROUP_ROWS: usize = 1 << 17;
+/// A row group ends with the batch that reaches this many rows. Small groups let threads share a
+/// small result, but each repeats the labels, so later ones are larger.
+fn group_rows(earlier_groups: usize) -> usize {
+    (1 << 17) * (1 + earlier_groups / 16).min(4)
+}
 
 type Encoded = Result<ArrowColumnChunk, ParquetError>;
 
@@ -77,8 +80,12 @@ impl Waiting {
 }
 
 impl OpenFile<'_> {
+    fn group_count(&self) -> usize {
+        self.writer.flushed_row_groups().len() + self.groups.len()
+    }
+
     fn end_group(&mut self, waiting: &Waiting) -> Result<()> {
-        let number = self.writer.flushed_row_groups().len() + self.groups.len();
+        let number = self.group_count();
         let encoders = self.encoders.create_column_writers(number).map_err(Error::internal)?;
         let batches: Arc<[_]> = self.batches.drain(..).collect();
         self.rows = 0;
@@ -158,7 +165,7 @@ impl Writer for ParquetWriter<'_> {
             let mut file = file.lock().map_err(Error::internal)?;
             file.rows += batch.num_rows();
             file.batches.push(batch);
-            if file.rows >= GROUP_ROWS {
+            if file.rows >= group_rows(file.group_count()) {
                 file.end_group(&self.waiting)?;
             }
             file.write_groups(rayon::current_num_threads().min(8), &self.waiting)

@@ -100,7 +100,7 @@ pub fn display_rows(batch: &RecordBatch) -> Vec<DisplayColumn> {
         let column = batch.column_by_name(&format!("{name}{NAMES_SUFFIX}")).unwrap_or(own);
         let values: Vec<_> = (0..column.len()).map(|row| cell(column, row)).collect();
         let cells = if column.data_type() == &DataType::Float64 {
-            rounded(&values)
+            rounded(&values, if name.ends_with("p_value") { 1e-2 } else { 1e-6 })
         } else {
             values.iter().map(readable).collect()
         };
@@ -110,8 +110,9 @@ pub fn display_rows(batch: &RecordBatch) -> Vec<DisplayColumn> {
     shown
 }
 
-/// Numbers with the same decimals, enough for the typical one to keep three digits.
-fn rounded(values: &[Value]) -> Vec<String> {
+/// Numbers with the same decimals, enough for the typical one to keep three digits. Those below
+/// `tiny` get an exponent.
+fn rounded(values: &[Value], tiny: f64) -> Vec<String> {
     let mut sizes: Vec<f64> = values.iter().filter_map(Value::as_f64).map(f64::abs).collect();
     sizes.retain(|size| *size > 0.0);
     sizes.sort_by(f64::total_cmp);
@@ -121,7 +122,7 @@ fn rounded(values: &[Value]) -> Vec<String> {
         }
         _ => 0,
     };
-    let text = |number: f64| match number != 0.0 && number.abs() < 1e-6 {
+    let text = |number: f64| match number != 0.0 && number.abs() < tiny {
         true => format!("{number:.1e}"),
         false => thousands(format!("{number:.decimals$}")),
     };

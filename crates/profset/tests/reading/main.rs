@@ -8,7 +8,9 @@ use arrow_array::types::Int8Type;
 use arrow_array::{
     ArrayRef, DictionaryArray, Float64Array, Int32Array, RecordBatch, StringViewArray,
 };
+use profset::analysis::compare::CompareOptions;
 use profset::analysis::inspect::InspectOptions;
+use profset::analysis::select::SelectOptions;
 use profset::{Control, Input, Money, ReadOptions, Result, Share, Shop, Summary};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -46,11 +48,13 @@ fn a_frame_keeps_its_types_and_answers_for_its_columns() {
     let shop =
         Shop::read(Input::Arrow(vec![frame.unwrap()]), &ReadOptions::default(), &control).unwrap();
     assert_eq!(shop.reading_notes()[1], "2 baskets, 2 items, 1 customer, units 3.");
-    assert_eq!(shop.basket_groups("store", &control).unwrap().1, [Some(1), Some(0)]);
-    assert_eq!(
-        shop.item_amounts("width", &control).unwrap(),
-        [5, 3].map(|it| Some(Money::whole(it)))
-    );
+    let by_store = CompareOptions { by: Some("store".into()), ..Default::default() };
+    let sides = serde_json::to_string(shop.run(&by_store, &control).unwrap().summary()).unwrap();
+    assert!(sides.contains("north") && sides.contains("south"), "{sides}");
+    let mut select = SelectOptions::default();
+    (select.limits.space, select.limits.max_space) = (Some("width".into()), Some(Money::whole(4)));
+    let picks = Vec::from_iter(shop.run(&select, &control).unwrap().records());
+    assert_eq!(Vec::from_iter(picks.iter().map(|pick| &pick["item"])), ["tea"]);
 }
 
 #[test]

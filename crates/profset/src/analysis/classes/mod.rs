@@ -18,6 +18,8 @@ use crate::table::{BATCH_ROWS, EmitBatch, Stream, batch, columns};
 use crate::{Analysis, Control, Money, Result, Rows, Shop, Summary};
 pub use split::{ClassBasis, SplitOptions, StockClass};
 
+const BEST_BY: &str = "utility";
+
 /// The options of `classes`.
 #[derive(Clone, Debug, Default, clap::Args)]
 #[command(after_help = "Examples:\n  profset classes receipts.csv\n  \
@@ -70,7 +72,7 @@ fn stream(
     let search = split.search(&shop.baskets, control)?;
     let sizes: [AtomicU64; 4] = Default::default();
     let empty = Builder::default().into_batch(shop)?;
-    let stream = Stream { empty, best_by: "utility", options, parts: search.parts() };
+    let stream = Stream { empty, best_by: BEST_BY, options, parts: search.parts() };
     let run = |miner: &mut Miner<'_>, part, emit: &mut EmitBatch<'_>| {
         let batcher = Batcher { shop, builder: Builder::default(), emit };
         let mut classifier = Classifier::new(split, limit, batcher);
@@ -137,7 +139,7 @@ impl List for Listed {
     }
 
     fn best_by(&self) -> &'static str {
-        "utility"
+        BEST_BY
     }
 
     fn stream(

@@ -8,7 +8,7 @@ use profset_core::compare::Difference;
 use profset_core::itemsets::{self, Itemsets, Query, threshold_within};
 use profset_core::{Item, Lists};
 
-use super::options::{Frequency, RowOptions, Shape, fees_apart_from};
+use super::options::{Frequency, RowOptions, Shape};
 use super::refusal::with_better_count;
 use crate::table::batch;
 use crate::text::counted;
@@ -60,26 +60,15 @@ pub struct CompareOptions {
 
 impl Analysis for CompareOptions {
     fn run(&self, shop: &Shop, rows: &mut Rows<'_>, control: &Control) -> Result<Summary> {
-        let usage = |message: &str| Err(Error::Usage(message.into()));
         let mut summary = Summary::default();
-        let sides = match (&self.by, &self.during) {
-            (_, None) if !self.promoted.is_empty() => {
-                return usage("--promoted needs the days of the promotion: --during START..END");
-            }
-            (Some(column), None) => Sides::by(shop, column, &self.group, &mut summary, control)?,
-            (None, Some(_)) if !self.group.is_empty() => return usage("--group goes with --by"),
-            (None, Some(days)) => Sides::during(shop, days, &mut summary)?,
-            _ => return usage("give either --by COL or --during START..END; --where narrows both"),
+        let sides = match &self.by {
+            Some(column) => Sides::by(shop, column, &self.group, &mut summary, control)?,
+            None => Sides::during(shop, self.during.as_deref().unwrap_or_default(), &mut summary)?,
         };
         summary.set("utility", shop.utility.name()).set("error_rate", ERROR_RATE);
         if self.promoted.is_empty() {
             self.itemsets(&sides, rows, &mut summary, control)?;
         } else {
-            let Shape { min_len, max_len, containing } = &self.shape;
-            let has_limit = self.frequency.min_count(0).or(self.frequency.min_customers).is_some();
-            if has_limit || min_len.or(*max_len).is_some() || !containing.is_empty() {
-                return usage("--promoted lists every item that it touches, and takes no filter");
-            }
             let promoted = shop.catalog.find_all(&self.promoted)?;
             promotion::report(&sides, &promoted, &self.rows, rows, &mut summary, control)?;
         }
@@ -89,6 +78,28 @@ impl Analysis for CompareOptions {
                 .to_owned(),
         );
         Ok(summary)
+    }
+
+    fn check(&self) -> Result<()> {
+        let Shape { min_len, max_len, containing } = &self.shape;
+        let has_filter = self.frequency.min_count(0).or(self.frequency.min_customers).is_some()
+            || min_len.or(*max_len).is_some()
+            || !containing.is_empty();
+        let is_promotion = !self.promoted.is_empty();
+        let fault = match (&self.by, &self.during) {
+            (_, None) if is_promotion => {
+                "--promoted needs the days of the promotion: --during START..END"
+            }
+            (None, None) | (Some(_), Some(_)) => {
+                "give either --by COL or --during START..END; --where narrows both"
+            }
+            (None, _) if !self.group.is_empty() => "--group goes with --by",
+            _ if is_promotion && has_filter => {
+                "--promoted lists every item that it touches, and takes no filter"
+            }
+            _ => return Ok(()),
+        };
+        Err(Error::Usage(fault.into()))
     }
 }
 
@@ -113,7 +124,7 @@ impl CompareOptions {
         let fits =
             |query: &Query, limit| Ok(itemsets::count(baskets, query, limit, control)?.is_some());
         if threshold.is_none() {
-            query.without = fees_apart_from(shop, &query.containing);
+            query.without = shop.fees_apart_from(&query.containing);
             if !fits(&query, BUDGET)? {
                 let most = baskets.len() as u32 + 1;
                 let count =
@@ -142,7 +153,7 @@ impl CompareOptions {
         if threshold.is_none() {
             found.retain(|row| is_significant(&row.1));
             options.top = Some(self.rows.short_list_len() as u32);
-            summary.set("top", options.top).note(shop.catalog.fees_note());
+            summary.set("top", options.top).note(shop.catalog.fees_note(&query.without));
         }
         let size = |difference: &Difference| sides.support_change(difference).abs();
         found.sort_unstable_by(|a, b| {

@@ -5,7 +5,7 @@ use profset_core::{Item, Lists};
 use serde_json::{Value, json};
 
 use super::sides::Sides;
-use crate::analysis::options::{RowOptions, fees_apart_from};
+use crate::analysis::options::RowOptions;
 use crate::table::{batch, cell, columns};
 use crate::text::{counted, thousands};
 use crate::{Control, Money, Result, Rows, Summary};
@@ -25,7 +25,8 @@ pub(super) fn report(
     let (shop, sold) = (sides.shop, sides.groups.baskets().item_counts());
     let categories = shop.catalog.categories.as_ref().map_or(&[][..], |known| &known.of_item);
     let mut roles = compare::roles(&shop.baskets, promoted, categories, control)?;
-    fees_apart_from(shop, promoted).iter().for_each(|&fee| roles[fee as usize] = None);
+    let fees = shop.fees_apart_from(promoted);
+    fees.iter().for_each(|&fee| roles[fee as usize] = None);
     let touched = (0..).zip(roles).filter_map(|(item, role): (Item, _)| Some((item, role?)));
     let touched: Vec<_> =
         touched.filter(|&(item, role)| role == Role::Promoted || sold[item as usize] > 0).collect();
@@ -76,7 +77,7 @@ pub(super) fn report(
     for &item in promoted.iter().filter(|&&item| sold[item as usize] == 0) {
         summary.note(format!("{} was not sold in either period.", shop.catalog.name(item)));
     }
-    summary.note(shop.catalog.fees_note());
+    summary.note(shop.catalog.fees_note(&fees));
     warn_of_double_discounts(sides, promoted, summary, control)
 }
 

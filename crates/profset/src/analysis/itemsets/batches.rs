@@ -16,6 +16,8 @@ use crate::table::keys::{KeyLists, MAX_OPTIONAL};
 use crate::table::{BATCH_ROWS, EmitBatch, Stream, batch};
 use crate::{Control, Result, Rows, Shop};
 
+const BEST_BY: &str = "count";
+
 /// A result is counted once it has this many rows.
 const COUNTED_FROM: u64 = 10_000_000;
 
@@ -72,7 +74,7 @@ impl<'a> Layout<'a> {
         let known = Known::learn(&self.shop.baskets, measured, true, control)?;
         with_key_type!(self.shop.catalog, K => {
             let mut builder = Builder::<K> { judge: self.chance.judge_of(&known), ..Builder::new(self) };
-            let stream = Stream { empty: builder.take()?, best_by: "count", options, parts: 1 };
+            let stream = Stream { empty: builder.take()?, best_by: BEST_BY, options, parts: 1 };
             found.items.iter().zip(&found.counts).for_each(|(items, &count)| builder.push(items, &[], count));
             let batch = builder.take()?;
             rows.stream(stream, || (), |(), _, emit| emit(batch.clone()))
@@ -89,7 +91,7 @@ impl<'a> Layout<'a> {
         let fits = |limit: u64| Ok(search.count(limit.into(), control)?.is_some());
         let guard = SizeGuard::new(COUNTED_FROM, options, control, &fits);
         let empty = Builder::<K>::new(self).take()?;
-        let stream = Stream { empty, best_by: "count", options, parts: search.parts() };
+        let stream = Stream { empty, best_by: BEST_BY, options, parts: search.parts() };
         let scratch = || (Scratch::default(), Builder::<K>::new(self), Vec::new());
         // Items with many columns of their own go one by one.
         let width = if self.measures.is_empty() { MAX_OPTIONAL } else { 0 };
@@ -178,7 +180,7 @@ impl List for Listed {
     }
 
     fn best_by(&self) -> &'static str {
-        "count"
+        BEST_BY
     }
 
     fn stream(

@@ -3,7 +3,7 @@
 use profset_core::itemsets::{self, Kind, Query, threshold_for};
 
 use super::batches::Layout;
-use crate::analysis::options::{RowOptions, fees_apart_from};
+use crate::analysis::options::RowOptions;
 use crate::text::counted;
 use crate::{Control, Error, Result, Rows, Summary};
 
@@ -25,7 +25,7 @@ pub(super) fn short_list(
         )));
     }
     let catalog = &layout.shop.catalog;
-    let query = Query { without: fees_apart_from(layout.shop, &query.containing), ..query };
+    let query = Query { without: layout.shop.fees_apart_from(&query.containing), ..query };
     let options = RowOptions { top: Some(options.short_list_len() as u32), ..options.clone() };
     let min_count = commonest(layout, &query, &options, rows, control)?;
     summary.set("min_count", min_count).set("top", options.top);
@@ -41,7 +41,7 @@ pub(super) fn short_list(
         "The {} commonest itemsets{of_length}.{maximal} --min-count lists all that reach a count.",
         rows.count(),
     ));
-    summary.note(catalog.fees_note());
+    summary.note(catalog.fees_note(&query.without));
     Ok(())
 }
 

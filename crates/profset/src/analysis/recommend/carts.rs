@@ -7,10 +7,10 @@ use profset_core::{Item, Lists};
 
 use crate::read::Document;
 use crate::table::cell_text;
-use crate::text::{counted, folded};
+use crate::text::{counted, did_you_mean, folded};
 use crate::{Catalog, Control, Error, Result, Summary};
 
-/// Finds items as [`Catalog::find`] does, without a search.
+/// Finds items by id or name, without a search.
 #[derive(Debug)]
 pub(super) struct ItemIndex {
     /// For the ids and then the names: each label as it stands, and folded.
@@ -19,10 +19,12 @@ pub(super) struct ItemIndex {
 
 impl ItemIndex {
     pub(super) fn new(catalog: &Catalog) -> Self {
+        // Of two items with one name, the later stays: the one that sells more.
+        let mut items = Vec::from_iter((0..catalog.ids.len()).rev());
+        items.sort_by_key(|&item| catalog.quantities[item]);
         let columns = std::iter::once(&catalog.ids).chain(&catalog.names).map(|labels| {
-            // In reverse, so that the first of two equal labels stays.
-            let texts = (0..labels.len()).rev().map(|item| (cell_text(labels, item), item as Item));
-            let texts: Vec<_> = texts.collect();
+            let texts: Vec<_> =
+                items.iter().map(|&it| (cell_text(labels, it), it as Item)).collect();
             let alike = texts.iter().map(|(text, item)| (folded(text), *item)).collect();
             [texts.into_iter().collect(), alike]
         });
@@ -114,8 +116,9 @@ impl Carts {
         let mut items = Vec::new();
         for label in labels.into_iter().filter(|label| !label.as_ref().trim().is_empty()) {
             let Some(item) = index.find(label.as_ref()) else {
-                let quoted = (self.examples.len() < 3).then(|| format!("{:?}", label.as_ref()));
-                self.examples.extend(quoted.filter(|quoted| !self.examples.contains(quoted)));
+                if self.examples.len() < 3 && !self.examples.iter().any(|it| it == label.as_ref()) {
+                    self.examples.push(label.as_ref().into());
+                }
                 self.unknown += 1;
                 continue;
             };
@@ -126,11 +129,16 @@ impl Carts {
         self.items.push(items);
     }
 
-    pub(super) fn describe(&self, summary: &mut Summary) {
-        summary.set("unknown_items", self.unknown).note((self.unknown > 0).then(|| {
-            let (count, examples) =
-                (counted(self.unknown, "unknown item"), self.examples.join(", "));
-            format!("Skipped {count} that the data does not hold, such as {examples}.")
+    pub(super) fn describe(&self, catalog: &Catalog, summary: &mut Summary) {
+        summary.set("unknown_items", self.unknown).note(self.examples.first().map(|first| {
+            let names = (0..catalog.ids.len() as Item).map(|item| catalog.name(item));
+            let hint = Some(did_you_mean(first, names)).filter(|hint| !hint.is_empty());
+            format!(
+                "Skipped {} that the data does not hold, such as {}{}",
+                counted(self.unknown, "unknown item"),
+                Vec::from_iter(self.examples.iter().rev().map(|it| format!("{it:?}"))).join(", "),
+                hint.as_deref().unwrap_or(".")
+            )
         }));
     }
 }

@@ -4,7 +4,7 @@ mod carts;
 mod evaluation;
 mod offers;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use profset_core::recommend::{Model, Novelty, Ranking, Wanted, baskets_by_customer};
@@ -90,7 +90,9 @@ impl Cache {
 
 impl Analysis for RecommendOptions {
     fn run(&self, shop: &Shop, rows: &mut Rows<'_>, control: &Control) -> Result<Summary> {
-        self.check(shop)?;
+        if self.for_customers {
+            need_customers(shop, "--for-customers")?;
+        }
         let (ranking, rank_by) = match self.rank_by {
             Some(OfferRanking::Utility) => (Ranking::Utility, "utility"),
             _ => (Ranking::Score, "score"),
@@ -101,7 +103,7 @@ impl Analysis for RecommendOptions {
         summary.note((ranking == Ranking::Utility).then(|| {
             format!("Ranked by score times the mean {} of a line (utility).", shop.utility.name())
         }));
-        summary.note(shop.catalog.fees_note());
+        summary.note(shop.catalog.fees_note(&shop.catalog.fees));
         if self.evaluate {
             let seed = self.seed.unwrap_or(0);
             evaluation::report(shop, wanted, seed, rows, &mut summary, control)?;
@@ -112,7 +114,7 @@ impl Analysis for RecommendOptions {
         let model = shop.learnt.offers.model(shop, control)?;
         let offers = Offers { shop, model, wanted, max_rows: self.max_rows };
         let (noun, count, unmatched) = if let Some(carts) = carts {
-            carts.describe(&mut summary);
+            carts.describe(&shop.catalog, &mut summary);
             let lists = &carts.items;
             let unmatched = offers.stream(None, lists.len(), rows, |adviser, cart| {
                 adviser.for_cart(&lists[cart], wanted)
@@ -125,6 +127,11 @@ impl Analysis for RecommendOptions {
             let unmatched = offers.stream(ids, own.len(), rows, |adviser, customer| {
                 adviser.for_customer((&shop.baskets, &own[customer]), novelty, wanted)
             })?;
+            summary.note((!self.new_only).then(|| {
+                "The likeliest purchases are mostly repeats; --new-only offers what a customer has \
+                 never bought."
+                    .to_owned()
+            }));
             ("customer", own.len(), unmatched)
         };
         summary.set(&format!("{noun}s"), count).set("popular_only", unmatched);
@@ -135,10 +142,12 @@ impl Analysis for RecommendOptions {
         summary.note(is_empty.then(|| format!("No product is left to offer to any {noun}.")));
         Ok(summary)
     }
-}
 
-impl RecommendOptions {
-    fn check(&self, shop: &Shop) -> Result<()> {
+    fn files(&self) -> Vec<&Path> {
+        self.carts.as_deref().into_iter().collect()
+    }
+
+    fn check(&self) -> Result<()> {
         let modes = [
             !self.cart.is_empty(),
             self.carts.is_some(),
@@ -153,9 +162,11 @@ impl RecommendOptions {
         if self.new_only && !self.for_customers {
             return Err(Error::Usage("--new-only goes with --for-customers".into()));
         }
-        if self.for_customers { need_customers(shop, "--for-customers") } else { Ok(()) }
+        Ok(())
     }
+}
 
+impl RecommendOptions {
     fn carts(&self, shop: &Shop, control: &Control) -> Result<Carts> {
         let index = shop.learnt.offers.index.get_or_init(|| ItemIndex::new(&shop.catalog));
         match (&self.carts, &self.carts_given) {

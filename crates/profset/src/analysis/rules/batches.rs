@@ -4,13 +4,14 @@ use arrow_array::RecordBatch;
 use profset_core::Item;
 use profset_core::chance::{Chance, Judge, Known};
 use profset_core::rules::{JudgedRule, RuleSearch, Split};
+use rayon::prelude::*;
 
 use super::Measure;
 use super::measure::Facts;
 use crate::analysis::options::RowOptions;
 use crate::table::columns::{Key, with_key_type};
 use crate::table::keys::{KeyLists, Keys};
-use crate::table::{BATCH_ROWS, Stream, batch};
+use crate::table::{BATCH_ROWS, Stream, batch, joined};
 use crate::{Control, Result, Rows, Shop};
 
 /// The columns of a result.
@@ -56,19 +57,31 @@ impl Layout<'_> {
             |rule: &JudgedRule| [rule.items(), rule.antecedent.clone(), rule.consequent.clone()];
         let sets = rules.iter().flat_map(sets).filter(|set| set.len() > 1);
         let known = Known::learn(&self.shop.baskets, sets, true, control)?;
-        with_key_type!(self.shop.catalog, K => {
-            let mut builder = Builder::<K> { judge: self.chance.judge_of(&known), ..Builder::new(self) };
-            for JudgedRule { antecedent, consequent, cells, .. } in rules {
-                let split = Split {
-                    consequent: ((1 << consequent.len()) - 1) << antecedent.len(),
-                    antecedent_count: cells.antecedent,
-                    consequent_count: cells.consequent,
-                };
-                builder.push(&[&antecedent[..], consequent].concat(), cells.both, &[split]);
-                control.check()?;
-            }
-            builder.take()
-        })
+        let part = |rules: &[JudgedRule]| with_key_type!(self.shop.catalog, K => self.batch_as::<K>(rules, &known, control));
+        let parts = rules.par_chunks((rules.len() / 32).max(16)).with_max_len(1).map(part);
+        match parts.collect::<Result<Vec<_>>>()? {
+            none if none.is_empty() => part(&[]),
+            parts => joined(&parts),
+        }
+    }
+
+    fn batch_as<K: Key>(
+        &self,
+        rules: &[JudgedRule],
+        known: &Known,
+        control: &Control,
+    ) -> Result<RecordBatch> {
+        let mut builder = Builder::<K> { judge: self.chance.judge_of(known), ..Builder::new(self) };
+        for JudgedRule { antecedent, consequent, cells, .. } in rules {
+            let split = Split {
+                consequent: ((1 << consequent.len()) - 1) << antecedent.len(),
+                antecedent_count: cells.antecedent,
+                consequent_count: cells.consequent,
+            };
+            builder.push(&[&antecedent[..], consequent].concat(), cells.both, &[split]);
+            control.check()?;
+        }
+        builder.take()
     }
 }
 

@@ -4,7 +4,7 @@ use profset_core::chance::ERROR_RATE;
 use profset_core::rules::{self, JudgedRule, RuleQuery, ShortList};
 
 use super::batches::Layout;
-use crate::analysis::options::{RowOptions, fees_apart_from};
+use crate::analysis::options::RowOptions;
 use crate::text::counted;
 use crate::{Control, Result, Rows, Summary};
 
@@ -86,8 +86,8 @@ impl List<'_> {
 
     fn without_fees(&self, mut query: RuleQuery, summary: &mut Summary) -> RuleQuery {
         let catalog = &self.layout.shop.catalog;
-        query.itemsets.without = fees_apart_from(self.layout.shop, &query.named_items());
-        summary.note(catalog.fees_note());
+        query.itemsets.without = self.layout.shop.fees_apart_from(&query.named_items());
+        summary.note(catalog.fees_note(&query.itemsets.without));
         query
     }
 

@@ -89,7 +89,14 @@ impl<'a> Holdout<'a> {
         } else if lead < -objective.margin {
             ("baseline_better", "The baseline did better than the pick.")
         } else {
-            ("no_clear_difference", "The baseline did as well: the difference is within chance.")
+            ("no_clear_difference", "On the model's objective, the difference is within chance.")
+        };
+        let earns_less = plain.pick + plain.margin < plain.baseline;
+        let finding = match earns_less {
+            true => {
+                format!("{finding} By themselves, the baseline's products clearly earned more.")
+            }
+            false => finding.to_owned(),
         };
         let from = DateTime::from_timestamp(cutoff, 0).unwrap_or_default().naive_utc();
         let facts = json!({
@@ -97,7 +104,7 @@ impl<'a> Holdout<'a> {
             "min_count": fitted.query.min_count,
             "status": if selection.optimal { "optimal" } else { "time_limit" },
             "objective": facts(objective), "plain_utility": facts(plain), "reach": facts(reach),
-            "verdict": verdict, "finding": finding,
+            "verdict": verdict, "plain_utility_is_lower": earns_less, "finding": finding,
         });
         let mut note = format!(
             "Check: both were chosen again without the last {} (from {}) and scored on those. {finding}",

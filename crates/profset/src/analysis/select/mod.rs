@@ -19,7 +19,7 @@ use serde_json::json;
 pub use limits::LimitOptions;
 pub use model::{AllocationKind, ModelOptions, SearchOptions};
 pub(super) use model::{Fitted, LastFitted, money};
-pub(super) use products::{handling_costs, left_out};
+pub(super) use products::handling_costs;
 pub(super) use rules::needs_categories;
 
 use super::options::RowOptions;
@@ -34,9 +34,11 @@ use rules::Rules;
 #[command(after_help = "With no limit, it picks one product from each category, or 50 products \
     where there are no categories.\n\nExample:\n  profset select receipts.csv --size 20")]
 pub struct SelectOptions {
+    /// What the pick must respect.
     #[command(flatten)]
     pub limits: LimitOptions,
 
+    /// How utility is credited to sets.
     #[command(flatten)]
     pub model: ModelOptions,
 
@@ -44,6 +46,7 @@ pub struct SelectOptions {
     #[arg(long, value_name = "SHARE")]
     pub holdout: Option<Share>,
 
+    /// When the search stops.
     #[command(flatten)]
     pub search: SearchOptions,
 
@@ -55,6 +58,7 @@ pub struct SelectOptions {
     #[arg(long)]
     pub timings: bool,
 
+    /// Which rows to give.
     #[command(flatten)]
     pub rows: RowOptions,
 }
@@ -63,6 +67,8 @@ impl Analysis for SelectOptions {
     fn run(&self, shop: &Shop, rows: &mut Rows<'_>, control: &Control) -> Result<Summary> {
         let budget = self.search.budget()?;
         let mut export = self.export.as_deref().map(open_export).transpose()?;
+        let inputs = shop.files(self.limits.limits.as_deref().as_slice());
+        export.iter().try_for_each(|to| to.spare(&inputs))?;
         let rules = Rules::new(&self.limits, shop, control)?;
         let limits = rules.limits();
         clash::refuse(&rules, control)?;
@@ -82,6 +88,7 @@ impl Analysis for SelectOptions {
         let (selection, searching) = (selection?, start.elapsed());
 
         let mut summary = result::put(shop, &fitted.model, &limits, &selection, rows, &self.rows)?;
+        result::describe_windfalls(shop, &selection, &mut summary, control)?;
         match holdout.zip(earlier) {
             Some((holdout, earlier)) => holdout.describe(&earlier?, &mut summary, control)?,
             None => holdout::describe_absence(shop, self.holdout, &mut summary),
@@ -104,6 +111,10 @@ impl Analysis for SelectOptions {
         }
         export.map_or(Ok(()), Destination::commit)?;
         Ok(summary)
+    }
+
+    fn files(&self) -> Vec<&Path> {
+        self.limits.limits.iter().chain(&self.export).map(PathBuf::as_path).collect()
     }
 }
 

@@ -17,6 +17,7 @@ const MAX_SETS: u64 = 5_000_000;
 /// Which sets a basket's utility goes to, and how.
 #[derive(Clone, Debug, Default, clap::Args)]
 pub struct ModelOptions {
+    /// Which sets count as frequent.
     #[command(flatten)]
     pub frequency: Frequency,
 
@@ -221,8 +222,7 @@ impl Fitted {
                 "The allocation is estimated for {baskets} of more than {states} states{remedy}."
             )
         }));
-        let leaves_out_fees = shop.catalog.fees.iter().all(|fee| self.query.without.contains(fee));
-        summary.note(shop.catalog.fees_note().filter(|_| leaves_out_fees));
+        summary.note(shop.catalog.fees_note(&self.query.without));
     }
 }
 

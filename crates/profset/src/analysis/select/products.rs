@@ -1,16 +1,7 @@
-//! Which items can be picked, and what they cost and take.
+//! What products cost to carry, and the space that they take.
 
-use profset_core::Item;
-
-use crate::analysis::options::fees_apart_from;
 use crate::text::counted;
 use crate::{Control, Error, Money, Result, Shop};
-
-/// What is no product to pick: virtual items, and fees that the user has not `named`.
-pub(crate) fn left_out(shop: &Shop, named: &[Item]) -> Vec<Item> {
-    let virtual_items = shop.baskets.product_count() as Item..shop.baskets.item_count() as Item;
-    fees_apart_from(shop, named).into_iter().chain(virtual_items).collect()
-}
 
 /// Each item's handling cost. Those that are not `in_play` need none.
 pub(crate) fn handling_costs(

@@ -1,7 +1,7 @@
 //! A selection as rows, facts and sentences.
 
-use profset_core::Item;
 use profset_core::assortment::{Earnings, Explanation, Limits, Model, Selection};
+use profset_core::{Item, items};
 use serde_json::{Value, json};
 
 use super::model::money;
@@ -9,7 +9,7 @@ use crate::analysis::options::RowOptions;
 use crate::table::columns::{item_details, labels, measures};
 use crate::table::{batch, cell};
 use crate::text::{counted, thousands};
-use crate::{Catalog, Result, Rows, Shop, Summary};
+use crate::{Catalog, Control, Result, Rows, Shop, Summary};
 
 const RUNNERS_UP: usize = 3;
 const SETS_BEHIND: usize = 5;
@@ -105,6 +105,41 @@ fn describe(shop: &Shop, model: &Model, selection: &Selection, summary: &mut Sum
             ))
         ),
     });
+}
+
+/// Tells of the picks that owe most of their utility to one basket, which may be a keying error.
+pub(super) fn describe_windfalls(
+    shop: &Shop,
+    selection: &Selection,
+    summary: &mut Summary,
+    control: &Control,
+) -> Result<()> {
+    /// With fewer baskets, a large share is no surprise.
+    const LEAST_COUNT: u32 = 10;
+    let (overall, peaks) = (shop.baskets.overall(), items::peaks(&shop.baskets, control)?);
+    let (sums, counts) = (overall.item_utilities(), overall.item_counts());
+    let picks = selection.pick.items().map(|item| item as usize);
+    let mut windfalls = Vec::from_iter(picks.filter(|&item| {
+        counts[item] >= LEAST_COUNT && sums[item].0 > 0 && 2 * peaks[item].0 > sums[item].0
+    }));
+    windfalls.sort_by_key(|&item| -peaks[item]);
+    let sentence = windfalls.first().map(|&item| {
+        let others = match windfalls.len() - 1 {
+            0 => String::new(),
+            more => format!(" One basket also gives most of it for {}.", counted(more, "other pick")),
+        };
+        format!(
+            "One basket gives {} of the {} {} of {}.{others} If that is an error or a one-off, leave \
+             the product out with --exclude.",
+            money(peaks[item].to_f64()),
+            money(sums[item].to_f64()),
+            shop.utility.name(),
+            shop.catalog.name(item as Item),
+        )
+    });
+    let ids = Value::from_iter(windfalls.iter().map(|&item| id(&shop.catalog, item as Item)));
+    summary.set("from_one_basket", json!({"items": ids, "finding": sentence})).note(sentence);
+    Ok(())
 }
 
 /// By what share `value` exceeds `base`, where that is positive.

@@ -5,7 +5,7 @@ use profset_core::assortment::{Limits, Shelf, Span};
 
 use super::LimitOptions;
 use super::limits_file::{self, Listed};
-use super::products::{amounts, left_out};
+use super::products::amounts;
 use crate::text::counted;
 use crate::{Control, Error, Result, Shop, Summary};
 
@@ -51,7 +51,7 @@ impl Rules {
                 "--include takes a product, and {name:?} is virtual"
             )));
         }
-        let left_out = left_out(shop, &include);
+        let left_out = shop.no_products(&include);
         let (base, unfiled) = without_limits(shop, &left_out);
         let mut new = Self { rules: Vec::new(), left_out, base, chosen: None, unfiled };
         let listed = match (&options.limits, &catalog.categories) {

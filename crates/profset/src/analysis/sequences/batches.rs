@@ -18,6 +18,8 @@ use crate::table::columns::{self, Column, Key, with_key_type};
 use crate::table::{BATCH_ROWS, EmitBatch, Stream, batch};
 use crate::{Catalog, Control, Result, Rows, Shop};
 
+const BEST_BY: &str = "count";
+
 /// A result is counted once its rows hold this many items.
 const COUNTED_FROM: u64 = 30_000_000;
 
@@ -109,7 +111,7 @@ impl Layout<'_> {
             batch(builder.take()?)
         };
         let empty = take(&mut Builder::new(self))?;
-        let stream = Stream { empty, best_by: "count", options, parts: search.parts() };
+        let stream = Stream { empty, best_by: BEST_BY, options, parts: search.parts() };
         let tracer = || self.traces().then(|| Tracer::new(self.histories, self.timing));
         let scratch = || (Scratch::default(), Builder::<K>::new(self), tracer());
         rows.stream(
@@ -229,7 +231,7 @@ impl List for Listed {
     }
 
     fn best_by(&self) -> &'static str {
-        "count"
+        BEST_BY
     }
 
     fn stream(

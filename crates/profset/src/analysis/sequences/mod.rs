@@ -11,9 +11,7 @@ use profset_core::sequences::{Histories, Query, Timing};
 pub(crate) use due::date_text;
 pub use span::Span;
 
-use super::options::{
-    Frequency, RowOptions, Shape, fees_apart_from, need_customers, wanted_measures,
-};
+use super::options::{Frequency, RowOptions, Shape, need_customers, wanted_measures};
 use super::refusal::with_count_from;
 use crate::text::{counted, thousands};
 use crate::{Analysis, Control, Error, Result, Rows, Shop, Summary};
@@ -98,7 +96,7 @@ impl Analysis for SequencesOptions {
         let (min_len, max_len) = self.shape.lengths(1)?;
         let containing = self.shape.required(shop)?;
         let has_threshold = self.frequency.min_count(0).is_some();
-        let fees = if has_threshold { Vec::new() } else { fees_apart_from(shop, &containing) };
+        let fees = if has_threshold { Vec::new() } else { shop.fees_apart_from(&containing) };
         let histories = Histories::new(&shop.baskets, &fees, control)?;
         let customers = histories.customer_count();
         let min_count = self.frequency.min_count(customers).max(self.frequency.min_customers);
@@ -121,9 +119,7 @@ impl Analysis for SequencesOptions {
             Layout { shop, histories: &histories, without: &fees, timing, customers, measures };
 
         let mut summary = self.summary(&layout, &query);
-        if !has_threshold {
-            summary.note(shop.catalog.fees_note());
-        }
+        summary.note(shop.catalog.fees_note(&fees));
         let by_count = self.rows.ranks_by_count();
         if self.due {
             due::list(&layout, (&query, has_threshold), &self.rows, rows, &mut summary, control)?;

@@ -18,6 +18,8 @@ use crate::table::keys::KeyLists;
 use crate::table::{BATCH_ROWS, EmitBatch, Stream, batch};
 use crate::{Control, Money, Result, Rows, Shop};
 
+const BEST_BY: &str = "utility";
+
 /// A result is counted once its rows hold this many items.
 const COUNTED_FROM: u64 = 30_000_000;
 
@@ -77,7 +79,7 @@ impl<'a> Layout<'a> {
         let all_rows = &AtomicU64::new(0);
         with_key_type!(self.shop.catalog, K => {
             let empty = Builder::<K>::new(self).take()?;
-            let stream = Stream { empty, best_by: "utility", options, parts: search.parts() };
+            let stream = Stream { empty, best_by: BEST_BY, options, parts: search.parts() };
             let scratch = || (search.miner(), Builder::<K>::new(self));
             let run = |(miner, builder): &mut (Miner<'_>, _), part, emit: &mut EmitBatch<'_>| {
                 let mut sink = Batcher { builder, guard, all_rows, emit, items: 0 };
@@ -189,7 +191,7 @@ impl List for Listed {
     }
 
     fn best_by(&self) -> &'static str {
-        "utility"
+        BEST_BY
     }
 
     fn stream(

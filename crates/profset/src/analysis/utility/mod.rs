@@ -4,11 +4,10 @@ mod batches;
 mod threshold;
 mod top;
 
-use profset_core::Item;
 use profset_core::itemsets::{self, Kind};
 use profset_core::utility::{self, ANY_UTILITY, Query};
 
-use super::options::{Frequency, RowOptions, Shape, fees_apart_from};
+use super::options::{Frequency, RowOptions, Shape};
 use crate::text::thousands;
 use crate::{Analysis, Control, Money, Result, Rows, Shop, Summary, UtilityKind};
 use batches::Layout;
@@ -152,12 +151,9 @@ pub(super) fn summary(shop: &Shop, min_utility: Option<Money>, min_count: Option
 
 /// Leaves fees and virtual items out of a short list, unless they are asked for, and says so.
 pub(super) fn keep_to_products(shop: &Shop, itemsets: &mut itemsets::Query, summary: &mut Summary) {
-    itemsets.without = fees_apart_from(shop, &itemsets.containing);
-    let fees = itemsets.without.len();
-    summary.note(shop.catalog.fees_note().filter(|_| fees > 0));
-    let virtual_items = shop.baskets.product_count() as Item..shop.baskets.item_count() as Item;
-    itemsets.without.extend(virtual_items.filter(|item| !itemsets.containing.contains(item)));
-    if itemsets.without.len() > fees {
+    itemsets.without = shop.no_products(&itemsets.containing);
+    summary.note(shop.catalog.fees_note(&itemsets.without));
+    if itemsets.without.iter().any(|&item| item as usize >= shop.baskets.product_count()) {
         summary.note(
             "Virtual items earn nothing and are left out; --containing takes one.".to_owned(),
         );

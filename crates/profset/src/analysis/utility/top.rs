@@ -6,7 +6,7 @@ use profset_core::utility::{self, Earner, Query};
 use super::batches::Layout;
 use super::keep_to_products;
 use crate::analysis::options::RowOptions;
-use crate::text::counted;
+use crate::text::{counted, thousands};
 use crate::{Control, Error, Result, Rows, Shop, Summary};
 
 /// Without a limit on length and count, the subsets of one large order would fill the list.
@@ -67,6 +67,14 @@ pub(super) fn short_list(
              not add up. {advice}.",
             counted(found.len(), "itemset"),
             layout.shop.utility.name(),
+        )
+    }));
+    let is_order = |it: &&Earner| it.count < USUAL_MIN_COUNT && it.items.len() > USUAL_MAX_LEN;
+    summary.note(Some(found.iter().filter(is_order).count()).filter(|&it| it > 0).map(|count| {
+        format!(
+            "Only one or two large orders hold {} of them. --max-len {USUAL_MAX_LEN}, or leaving out \
+             --top, gives combinations that recur.",
+            thousands(count)
         )
     }));
     Ok(())

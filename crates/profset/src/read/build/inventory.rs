@@ -14,7 +14,7 @@ use crate::read::joins::{Products, join_key};
 use crate::read::lines::IGNORED;
 use crate::read::plan::Role;
 use crate::read::values::{Cell, Dictionary, Labels, Matching, NO_LABEL, renumber};
-use crate::shop::{Categories, Reading};
+use crate::shop::{Categories, Reading, followed_by};
 use crate::table::cell_text;
 use crate::text::{counted, did_you_mean};
 use crate::{Catalog, Control, Error, Money, Result, Shop, UtilityKind};
@@ -172,15 +172,6 @@ pub(crate) fn kept_labels(labels: &ArrayRef, is_kept: &[bool]) -> Result<(ArrayR
         is_kept.iter().scan(0, |next, &it| Some(std::mem::replace(next, *next + u32::from(it))));
     let kept = arrow_select::filter::filter(labels, &BooleanArray::from(is_kept.to_vec()));
     Ok((kept.map_err(Error::internal)?, numbers.collect()))
-}
-
-/// The labels and then some texts, which makes them all text.
-pub(crate) fn followed_by(labels: &ArrayRef, texts: &ArrayRef) -> Result<ArrayRef> {
-    if texts.is_empty() {
-        return Ok(labels.clone());
-    }
-    let labels = arrow_cast::cast(labels, &DataType::Utf8).map_err(Error::internal)?;
-    arrow_select::concat::concat(&[&labels, texts]).map_err(Error::internal)
 }
 
 /// Fills in names and categories, and tells of items that the table lacks.

@@ -6,4 +6,4 @@ mod inventory;
 mod order;
 
 pub(crate) use entries::Entries;
-pub(crate) use inventory::{Inventory, Listing, followed_by, kept_labels};
+pub(crate) use inventory::{Inventory, Listing, kept_labels};

@@ -12,12 +12,8 @@ pub(crate) fn each_item(
     plan: &Plan,
     mut take: impl FnMut(usize, Cell<'_>, f64),
 ) -> Result<()> {
-    // "None" and "-" may be products, but these are what programs pad with.
-    let is_padding = |cell: Cell<'_>| {
-        matches!(cell, Cell::Blank | Cell::Text(b"nan" | b"NaN" | b"NA" | b"NULL" | b"<NA>"))
-    };
     let mut take_cell = |row, cell: Cell<'_>| {
-        if !is_padding(cell) {
+        if !cell.is_no_item() {
             take(row, cell, 1.0)
         }
     };
@@ -77,7 +73,7 @@ pub(crate) fn each_item(
                     let cell = cells.get(row);
                     item.truncate(start);
                     match bins::any_number(cell, plan.mark).filter(|_| !edges.is_empty()) {
-                        _ if is_padding(cell) || cell == Cell::Text(b"?") => continue,
+                        _ if cell.is_no_item() || cell == Cell::Text(b"?") => continue,
                         Some(value) if value.is_nan() => continue,
                         Some(value) => item += &bins::label(edges, value),
                         None => item += &cell.text(),

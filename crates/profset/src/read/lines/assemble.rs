@@ -197,7 +197,7 @@ impl Job<'_> {
         };
         let labels = |column: usize| {
             let cells: Vec<_> = (0..all.len() as u32).map(|it| (all.get(it), 1)).collect();
-            Labels::of(&cells, &self.table.columns[column].label_type, Matching::Exact)
+            Labels::of(&cells, &self.table.columns[column].label_type, Matching::Ids)
         };
         let (labels, (times, mut customers)): (_, (_, Vec<_>)) = rayon::join(
             || self.plan.roles.get(Role::Customer).map(labels),

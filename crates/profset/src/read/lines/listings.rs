@@ -30,10 +30,23 @@ struct Numbering {
     cells: Dictionary,
     /// The values that the last block had codes for, and their numbers.
     coded: Option<(Arc<Coding>, Vec<u32>)>,
+    /// The numbers of the words that stand for a missing value, among so many cells.
+    nulls: (Vec<u32>, usize),
 }
 
 impl Numbering {
     fn number(&mut self, column: Column<'_>, len: usize) -> Vec<u32> {
+        let mut numbers = self.number_cells(column, len);
+        let (nulls, known) = &mut self.nulls;
+        let new = std::mem::replace(known, self.cells.len()) as u32..self.cells.len() as u32;
+        nulls.extend(new.filter(|&number| self.cells.get(number).is_no_item()));
+        for null in nulls {
+            numbers.iter_mut().for_each(|it| *it = if it == null { BLANK } else { *it });
+        }
+        numbers
+    }
+
+    fn number_cells(&mut self, column: Column<'_>, len: usize) -> Vec<u32> {
         let Some((codes, values)) = column.codes() else {
             return self.cells.number_all(&column.words(len));
         };

@@ -91,6 +91,9 @@ pub(crate) fn moment(
     let stamp = date::stamp(Cell::of_text(text.as_bytes()), numbers);
     let read = |order| stamp?.resolve(order).filter(|&time| time != NO_TIME);
     let time = match (read(DateOrder::DayFirst), read(DateOrder::MonthFirst)) {
+        _ if order == Some(DateOrder::YearFirst) => {
+            stamp.filter(|it| !it.is_open()).and(order).and_then(read)
+        }
         (Some(one), Some(other)) if one != other => order.and_then(read),
         (one, other) => one.or(other),
     };

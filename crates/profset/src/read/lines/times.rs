@@ -83,6 +83,10 @@ pub(crate) struct DateClues {
     day_first: Option<String>,
     month_first: Option<String>,
     either: Option<String>,
+    /// The first that cannot start with its year.
+    year_last: Option<String>,
+    /// A bit for each number that a date starts with, and for each that one ends with.
+    ends: [u32; 2],
 }
 
 impl DateClues {
@@ -91,6 +95,8 @@ impl DateClues {
         self.day_first = self.day_first.take().or(later.day_first);
         self.month_first = self.month_first.take().or(later.month_first);
         self.either = self.either.take().or(later.either);
+        self.year_last = self.year_last.take().or(later.year_last);
+        self.ends = [0, 1].map(|end| self.ends[end] | later.ends[end]);
     }
 
     fn read(
@@ -116,6 +122,16 @@ impl DateClues {
                 .at(date::clock(&clock.text()).ok_or_else(|| fault(1, clock, "a time of day"))?);
         }
         if stamp.is_open() {
+            let told = || {
+                format!("{}, column {}: {}", block.place(row), table.label(column(0)), day.quoted())
+            };
+            let ([first, _, last], text) = (stamp.numbers(), day.text());
+            let year = text.split(|c: char| !c.is_ascii_digit()).filter(|it| !it.is_empty()).nth(2);
+            if stamp.resolve(DateOrder::YearFirst).is_none() || year.is_some_and(|it| it.len() > 2)
+            {
+                self.year_last.get_or_insert_with(told);
+            }
+            self.ends = [self.ends[0] | 1 << first, self.ends[1] | 1 << (last % 100).min(31)];
             let clue =
                 match (stamp.resolve(DateOrder::DayFirst), stamp.resolve(DateOrder::MonthFirst)) {
                     (_, None) => &mut self.day_first,
@@ -123,9 +139,7 @@ impl DateClues {
                     (one, other) if one != other => &mut self.either,
                     _ => return Ok(stamp),
                 };
-            clue.get_or_insert_with(|| {
-                format!("{}, column {}: {}", block.place(row), table.label(column(0)), day.quoted())
-            });
+            clue.get_or_insert_with(told);
         }
         Ok(stamp)
     }
@@ -133,14 +147,21 @@ impl DateClues {
     /// The order of the whole column, if any date depends on one.
     pub fn order(&self, given: Option<DateOrder>) -> Result<Option<DateOrder>> {
         let refuse = |message| Err(Error::Input(message));
+        let misfit =
+            |clue| refuse(format!("{clue} is no date in the order that --date-order gives"));
+        // Receipts have more days than years.
+        let [firsts, lasts] = self.ends.map(u32::count_ones);
+        let may_lead = self.year_last.is_none() && lasts > firsts.max(2);
         match (given, &self.day_first, &self.month_first, &self.either) {
+            (Some(DateOrder::YearFirst), ..) => self.year_last.as_ref().map_or(Ok(given), misfit),
+            (None, Some(clue), ..) | (None, .., Some(clue)) if may_lead => refuse(format!(
+                "{clue} may start with its year; pass --date-order year-first, day-first or month-first"
+            )),
             (_, Some(day), Some(month), _) => refuse(format!(
                 "{day} has the day first, but {month} has the month first; write all dates one way"
             )),
             (Some(DateOrder::MonthFirst), Some(clue), ..)
-            | (Some(DateOrder::DayFirst), _, Some(clue), _) => {
-                refuse(format!("{clue} is no date in the order that --date-order gives"))
-            }
+            | (Some(DateOrder::DayFirst), _, Some(clue), _) => misfit(clue),
             (Some(order), ..) => Ok(Some(order)),
             (_, Some(_), ..) => Ok(Some(DateOrder::DayFirst)),
             (_, _, Some(_), _) => Ok(Some(DateOrder::MonthFirst)),

@@ -43,7 +43,7 @@ impl Values {
             let cells = block.column(column);
             let fault = |row, problem: String| table.fault(block, row, column, &problem);
             cells
-                .numbers(len, plan.mark)
+                .numbers(len, plan.mark_of(column))
                 .map(Some)
                 .map_err(|(row, bad)| fault(row, bad.explain(cells.get(row))))
         };

@@ -12,6 +12,7 @@ use super::joins::{Joined, Products};
 use super::source::{Shape, Table};
 use super::values::date::Numbers;
 use super::values::names::{self, Meaning};
+use super::values::{Cell, number::number};
 use super::{DecimalMark, Layout, ReadOptions};
 use crate::{Control, Error, Result, UtilityKind};
 
@@ -30,12 +31,16 @@ pub(crate) struct Plan {
     pub store: Option<usize>,
     pub facts: Vec<Fact>,
     pub mark: Option<DecimalMark>,
+    /// The columns whose numbers prove a mark. In a sheet, prices typed as text may have another.
+    pub own_marks: Vec<(usize, DecimalMark)>,
     pub time_numbers: Numbers,
     /// What a discount rate is multiplied by to give a share.
     pub rate_scale: f64,
     pub utility: UtilityKind,
     pub shape: Shape,
     pub ignored: Vec<usize>,
+    /// The columns of a known name that hold nothing, or no discount.
+    pub blank: Vec<usize>,
     /// What a person should know of the choices.
     pub notes: Vec<String>,
 }
@@ -62,11 +67,13 @@ impl Plan {
             store: None,
             facts,
             mark: options.decimal,
+            own_marks: Vec::new(),
             time_numbers: Numbers::Dates,
             rate_scale: 1.0,
             utility: UtilityKind::Units,
             shape: Shape::Ragged,
             ignored,
+            blank: Vec::new(),
             notes: Vec::new(),
         };
         Ok((blank, joined))
@@ -112,10 +119,22 @@ impl Plan {
         let is_known = |&column: &usize| meaning(column).is_some() || self.roles.uses(column);
         let known: Vec<_> = (0..table.columns.len()).filter(is_known).collect();
         let rows = (cells / table.columns.len().min(15).max(table.columns.len() / 10)).max(50);
-        let sample = table.sample(&known, rows, control)?;
+        let mut sample = table.sample(&known, rows, control)?;
         if sample.len == 0 {
             return Err(Error::Input(format!("{} has no rows of data", table.name())));
         }
+        // Loyalty cards and discounts may start in the middle of the year.
+        let is_discount = Vec::from_iter((0..table.columns.len()).map(|column| {
+            matches!(
+                meaning(column),
+                Some(Meaning::Discount | Meaning::DiscountRate | Meaning::SomeDiscount)
+            ) || self.roles.get(Role::DiscountRate) == Some(column)
+        }));
+        let tells = |column: usize, cell: Cell<'_>| {
+            !(cell.is_missing() || is_discount[column] && number(cell, None) == Ok(0.0))
+        };
+        let watched = known.iter().copied().filter(|it| !self.ignored.contains(it)).collect();
+        self.blank = table.extend_sample((&mut sample, &known), watched, tells, control)?;
         let roles = std::mem::take(&mut self.roles);
         let mut guess =
             Guess { table, sample: &sample, usable: &usable, roles, elsewhere, notes: Vec::new() };
@@ -176,12 +195,16 @@ impl Plan {
             }
         }
         self.store = guess.first(Meaning::Store).filter(|_| guess.roles.has(Role::Basket));
-        if self.mark.is_none() {
+        guess.refuse_rounded_ids()?;
+        let is_given = self.mark.is_some();
+        if !is_given {
             self.mark = guess.decimal_mark()?;
         }
         guess.find_money(self.mark)?;
+        let amounts = guess.roles.0.iter().filter(|it| it.0 >= Role::Quantity && !is_given);
+        self.own_marks = amounts.filter_map(|it| Some((it.1, guess.own_mark(it.1)?))).collect();
         if let Some(rate) = guess.roles.get(Role::DiscountRate)
-            && guess.numbers(rate, self.mark).iter().any(|&rate| rate > 1.0)
+            && guess.numbers(rate, self.mark_of(rate)).iter().any(|&rate| rate > 1.0)
         {
             self.rate_scale = 0.01;
         }
@@ -202,6 +225,11 @@ impl Plan {
         }
         self.roles.0.retain(|chosen| !matches!(chosen.0, Role::Cost | Role::UnitCost));
         Ok(if has_revenue { UtilityKind::Revenue } else { UtilityKind::Units })
+    }
+
+    /// The decimal mark of a column of amounts.
+    pub fn mark_of(&self, column: usize) -> Option<DecimalMark> {
+        self.own_marks.iter().find(|it| it.0 == column).map(|it| it.1).or(self.mark)
     }
 
     /// The types of the items' ids and of their categories.

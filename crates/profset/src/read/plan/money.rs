@@ -61,6 +61,12 @@ impl Guess<'_> {
         Ok(mark)
     }
 
+    /// The decimal mark that a column's first numbers agree on.
+    pub fn own_mark(&self, column: usize) -> Option<DecimalMark> {
+        let mut shown = self.sample.filled(column).take(1000).filter_map(mark_shown).take(20);
+        shown.next().filter(|&first| shown.all(|mark| mark == first))
+    }
+
     pub fn find_money(&mut self, mark: Option<DecimalMark>) -> Result<()> {
         if self.lacks(Role::Quantity) {
             self.roles.set(Role::Quantity, self.first(Meaning::Quantity), BY_NAME);

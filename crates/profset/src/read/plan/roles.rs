@@ -1,5 +1,7 @@
 //! Which column has which role: as the options say, or else by its name and values.
 
+use std::iter::repeat;
+
 use crate::Result;
 use crate::read::ReadOptions;
 use crate::read::source::{Sample, Table};
@@ -227,6 +229,45 @@ impl Guess<'_> {
                 self.roles.set(Role::Time, clocks.first().copied(), "the time of day");
             }
         }
+    }
+
+    /// A spreadsheet saves a long number as `5.01235E+12`, which makes many ids one.
+    pub fn refuse_rounded_ids(&self) -> Result<()> {
+        let is_rounded = |cell: Cell<'_>| {
+            let Cell::Text(
+                [
+                    b'1'..=b'9',
+                    b'.' | b',',
+                    decimals @ ..,
+                    b'E',
+                    b'+',
+                    tens @ b'1'..=b'2',
+                    ones @ b'0'..=b'9',
+                ],
+            ) = cell
+            else {
+                return false;
+            };
+            decimals.iter().all(u8::is_ascii_digit)
+                && decimals.len() < usize::from((tens - b'0') * 10 + (ones - b'0'))
+        };
+        for role in [Role::Basket, Role::Item, Role::Customer] {
+            for (column, block) in
+                self.roles.all(role).flat_map(|it| repeat(it).zip(&self.sample.blocks))
+            {
+                let cells = block.column(column);
+                if let Some(row) = (0..block.len()).find(|&row| is_rounded(cells.get(row))) {
+                    let problem = format!(
+                        "{} is an id that a spreadsheet has rounded; export the column as text, or \
+                         name another with {}",
+                        cells.get(row).quoted(),
+                        role.option()
+                    );
+                    return Err(self.table.fault(block, row, column, &problem));
+                }
+            }
+        }
+        Ok(())
     }
 
     fn is_clock(&self, column: usize) -> bool {

@@ -114,7 +114,14 @@ impl<'a> Column<'a> {
         self.map(
             rows,
             #[inline(always)]
-            |_, cell| if are_ids && cell.is_missing() { Word::BLANK } else { Word::of(cell, text) },
+            |_, cell| match cell {
+                _ if are_ids && cell.is_missing() => Word::BLANK,
+                // One null makes floats of a file's ids, which must match those of the other files.
+                Cell::Float(id) if are_ids && id as i64 as f64 == id => {
+                    Word::of(Cell::Int(id as i64), text)
+                }
+                _ => Word::of(cell, text),
+            },
         )
     }
 

@@ -5,6 +5,7 @@ use super::grid::{Grid, Row};
 use super::header::{self, Header};
 use super::{CHUNK_BYTES, Chunk, Document};
 use crate::read::ReadOptions;
+use crate::read::values::names::{self, Meaning};
 use crate::read::values::{Cell, number::number};
 use crate::shop::{Ledger, Reason};
 use crate::{Error, Money, Result};
@@ -49,6 +50,7 @@ impl Delimited {
         let (file, Header { rows_above, names, is_named, has_units, .. }) =
             (&self.document.name, &self.header);
         let is_first = chunk.first_line == self.document.lines_before + 1;
+        let is_unfinished = chunk.is_unfinished;
         let mut grid = Grid::new(chunk, self.separator, file)?;
         let (mut rows, mut skipped) = (std::mem::take(&mut grid.rows), Ledger::default());
         if is_first {
@@ -74,6 +76,8 @@ impl Delimited {
             has_data && (row.len() == names.len() || shape == Shape::Ragged)
         };
         if !rows.iter().all(is_usual) {
+            let is_shifted = self.shift_test(&grid, &rows);
+            let cut = self.cut_row(&rows, shape).filter(|_| is_unfinished);
             rows.retain(|row| {
                 if is_usual(row) {
                     return true;
@@ -82,6 +86,8 @@ impl Delimited {
                 reason.inspect(|&reason| skipped.add(reason, 1, Money::ZERO));
                 if let (None, Shape::Columns { least, .. }) = (reason, shape)
                     && (row.len() < least
+                        || cut.as_ref() == Some(row)
+                        || is_shifted(row)
                         || grid.cells(row).skip(names.len()).any(|c| !c.is_blank()))
                 {
                     misfit.get_or_insert(row.clone());
@@ -92,7 +98,8 @@ impl Delimited {
         if let Some(row) = misfit {
             return Err(Error::Input(format!(
                 "{file}, line {}: it has {} fields and the table has {}; a value that holds {:?} needs \
-                 quotes, and --separator or --header-line corrects a wrong guess",
+                 quotes, a file that was cut short needs its end, and --separator or --header-line \
+                 corrects a wrong guess",
                 grid.line(&row),
                 row.len(),
                 names.len(),
@@ -101,6 +108,25 @@ impl Delimited {
         }
         grid.rows = rows;
         Ok(Block { file, body: Body::Text { grid, places }, skipped })
+    }
+
+    /// Tells the rows whose values may have moved one column on, into a last one that is often blank.
+    fn shift_test<'a>(&self, grid: &'a Grid, rows: &[Row]) -> impl Fn(&Row) -> bool + use<'a> {
+        let width = self.header.names.len();
+        let ends_blank = move |row: &Row| grid.cell(row, width as u32 - 1).is_blank();
+        let whole = rows.iter().filter(|row| row.len() >= width && grid.filled(row).count() > 1);
+        let usual = whole.filter(|row| ends_blank(row)).map(Row::len).min();
+        move |row| usual.is_some_and(|usual| row.len() > usual) && !ends_blank(row)
+    }
+
+    /// The last row, if it alone is short and ends within a column that is read.
+    fn cut_row(&self, rows: &[Row], shape: Shape) -> Option<Row> {
+        let (Shape::Columns { least, .. }, [before @ .., above, last]) = (shape, rows) else {
+            return None;
+        };
+        let is_short = |row: &Row| row.len() < self.header.names.len();
+        (last.len() == least && is_short(last) && !before.iter().chain([above]).any(is_short))
+            .then(|| last.clone())
     }
 
     fn why_no_data(&self, grid: &Grid, row: &Row, shape: Shape) -> Option<Reason> {
@@ -116,8 +142,19 @@ impl Delimited {
         }
         let is_alone = filled.clone().next().is_none();
         let is_amount = |cell| !matches!(number(cell, None), Err(super::BadNumber::NotANumber));
+        let starts_with_item = || {
+            let meaning = names::meaning(&names::plain(&names[0])).map(|it| it.0);
+            matches!(meaning, Some(Meaning::Item | Meaning::ItemName))
+        };
         match (first, shape) {
             (Cell::Text(b"```"), _) => Some(Reason::Note),
+            // "Total" is also a yogurt and a toothpaste, but a row of totals has no basket.
+            _ if names.len() > 2
+                && grid.filled(row).count() >= names.len()
+                && starts_with_item() =>
+            {
+                None
+            }
             (Cell::Text(word), _) if is_total_word(word) && !is_alone && filled.all(is_amount) => {
                 Some(Reason::Totals)
             }

@@ -3,6 +3,7 @@
 use std::fs::File;
 use std::io::{self, Cursor, Read};
 use std::path::{Path, PathBuf};
+use std::str::Utf8Chunk;
 
 use bytes::Bytes;
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
@@ -105,7 +106,17 @@ impl Document {
         decoder.encoding(self.encoding).bom_override(true).utf8_passthru(true).strip_bom(true);
         let reader = Some(Box::new(decoder.build(bytes)) as Box<dyn Read + Send>);
         let (rest, line) = (Vec::new(), self.lines_before + 1);
-        Ok(Chunks { document: self, reader, size, separator, rest, line, read: 0, legacy: None })
+        Ok(Chunks {
+            document: self,
+            reader,
+            size,
+            separator,
+            rest,
+            line,
+            read: 0,
+            legacy: None,
+            has_utf8: false,
+        })
     }
 }
 
@@ -113,6 +124,8 @@ impl Document {
 pub(crate) struct Chunk {
     pub text: Vec<u8>,
     pub first_line: u64,
+    /// Whether the file ends here, and had no line feed of its own at the end.
+    pub is_unfinished: bool,
 }
 
 pub(crate) struct Chunks<'a> {
@@ -125,13 +138,15 @@ pub(crate) struct Chunks<'a> {
     read: u64,
     /// The encoding that was guessed once the text proved not to be UTF-8.
     pub legacy: Option<&'static Encoding>,
+    /// Whether any chunk has been UTF-8 that is not ASCII.
+    has_utf8: bool,
 }
 
 impl Chunks<'_> {
     fn read_chunk(&mut self) -> Result<Option<Chunk>> {
         let Some(mut reader) = self.reader.take() else { return Ok(None) };
         let name = &self.document.name;
-        let mut text = std::mem::take(&mut self.rest);
+        let (mut text, mut is_unfinished) = (std::mem::take(&mut self.rest), false);
         loop {
             let wanted = self.size.max(text.len());
             text.reserve_exact(wanted + 1);
@@ -144,6 +159,7 @@ impl Chunks<'_> {
                 )));
             }
             if read < wanted && text.last().is_some_and(|&last| last != b'\n') {
+                is_unfinished = !text.ends_with(b"\r");
                 text.push(b'\n');
             }
             mend_line_ends(&mut text);
@@ -164,19 +180,42 @@ impl Chunks<'_> {
         }
         let first_line = self.line;
         self.line += memchr::memchr_iter(b'\n', &text).count() as u64;
-        Ok((!text.is_empty()).then(|| Chunk { text: self.decoded(text), first_line }))
+        let text = self.decoded(text, first_line)?;
+        Ok((!text.is_empty()).then_some(Chunk { text, first_line, is_unfinished }))
     }
 
-    fn decoded(&mut self, text: Vec<u8>) -> Vec<u8> {
-        if self.legacy.is_none() && Encoding::utf8_valid_up_to(&text) == text.len() {
-            return text;
+    fn decoded(&mut self, text: Vec<u8>, first_line: u64) -> Result<Vec<u8>> {
+        let ascii = Encoding::ascii_valid_up_to(&text);
+        let valid = ascii + Encoding::utf8_valid_up_to(&text[ascii..]);
+        if ascii == text.len() || valid == text.len() && self.legacy.is_none() {
+            self.has_utf8 |= ascii < valid;
+            return Ok(text);
+        }
+        // Any one encoding would garble the other lines, and split their items in two.
+        let lead = |it: Utf8Chunk<'_>| {
+            let letters = it.valid().bytes().filter(|&byte| byte >= 0xc0).count();
+            letters as i64 - it.invalid().len() as i64
+        };
+        if self.has_utf8 || text[ascii..].utf8_chunks().map(lead).sum::<i64>() > 0 {
+            let odd = if valid < text.len() { valid } else { ascii };
+            return Err(Error::Input(format!(
+                "{}, line {}: the file mixes UTF-8 with another encoding; save it again, or pass \
+                 --encoding utf-8 to read the other letters as \u{fffd}",
+                self.document.name,
+                first_line + memchr::memchr_iter(b'\n', &text[..odd]).count() as u64
+            )));
         }
         let encoding = self.legacy.get_or_insert_with(|| {
+            // The detector goes by letters, and takes a £ for a Polish Ł.
+            let is_sign = |byte: &u8| matches!(byte, 0..=0x80 | 0x91..=0x97 | 0x99 | 0xa0 | 0xa3 | 0xa9 | 0xae | 0xb0);
             let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
             detector.feed(&text, true);
-            detector.guess(None, Utf8Detection::Deny)
+            match text.iter().all(is_sign) {
+                true => encoding_rs::WINDOWS_1252,
+                false => detector.guess(None, Utf8Detection::Deny),
+            }
         });
-        encoding.decode_without_bom_handling(&text).0.into_owned().into_bytes()
+        Ok(encoding.decode_without_bom_handling(&text).0.into_owned().into_bytes())
     }
 }
 

@@ -17,6 +17,8 @@ pub(crate) struct Fields {
     pub doubled: Vec<u32>,
     /// Whether the text ends inside quotes.
     pub unclosed: bool,
+    /// Whether any field holds a line feed.
+    pub spans_lines: bool,
 }
 
 /// Splits `text`. A quote opens a field only at its start, spaces aside; elsewhere it is a letter.
@@ -26,7 +28,7 @@ pub(crate) fn split(text: &[u8], separator: u8) -> Fields {
         (Vec::with_capacity(text.len() / 3), Vec::with_capacity(text.len() / 32));
     all_ends.push(u32::MAX);
     rows.push(0);
-    let mut all_doubled = Vec::new();
+    let (mut all_doubled, mut inner_feeds) = (Vec::new(), 0);
     let (blocks, last) = blocks(text);
     // The state after the previous block: all ones inside quotes, and its last byte's kind.
     let (mut inside_before, mut after_end, mut after_quote) = (0u64, 1u64, 0u64);
@@ -55,6 +57,7 @@ pub(crate) fn split(text: &[u8], separator: u8) -> Fields {
             }
         }
         let ends = breaks & !inside;
+        inner_feeds |= feeds & inside;
         let before = all_ends.len() as u32 - 1;
         let through = |bit: u32| before + ends.wrapping_shl(63u32.wrapping_sub(bit)).count_ones();
         add_ones::<2>(&mut rows, feeds & !inside, through);
@@ -62,19 +65,29 @@ pub(crate) fn split(text: &[u8], separator: u8) -> Fields {
         (inside_before, after_end) = ((inside as i64 >> 63) as u64, breaks >> 63);
         after_quote = quotes >> 63;
     }
-    Fields { ends: all_ends, rows, doubled: all_doubled, unclosed: inside_before != 0 }
+    let (unclosed, spans_lines) = (inside_before != 0, inner_feeds != 0);
+    Fields { ends: all_ends, rows, doubled: all_doubled, unclosed, spans_lines }
 }
 
 /// The length of the whole rows at the start of `text`, if there are any.
 pub(crate) fn last_row_end(text: &[u8], separator: Option<u8>) -> Option<usize> {
     let end = memchr::memrchr(b'\n', text)? + 1;
     match separator {
-        Some(separator) if memchr::memchr_iter(b'"', &text[..end]).count() % 2 == 1 => {
+        Some(separator) if may_end_in_quotes(&text[..end], separator) => {
             let fields = split(&text[..end], separator);
             fields.rows[1..].last().map(|&count| fields.ends[count as usize] as usize + 1)
         }
         _ => Some(end),
     }
+}
+
+/// An inch mark evens out the count of quotes, so the last one must also look like a closing one.
+fn may_end_in_quotes(lines: &[u8], separator: u8) -> bool {
+    let Some(last) = memchr::memrchr(b'"', lines) else { return false };
+    let is_break = |byte: &u8| [separator, b'\r', b'\n'].contains(byte);
+    !is_break(&lines[last + 1])
+        || lines[..last].last().is_none_or(is_break)
+        || memchr::memchr_iter(b'"', lines).count() % 2 == 1
 }
 
 /// Each bit becomes the parity of the bits up to it.

@@ -30,8 +30,31 @@ impl Grid {
                 "{file}, line {line}: a quote opens and never closes"
             )));
         }
+        let joined = |row: &&Row| fields.spans_lines && grid.joins_whole_rows(row, separator);
+        if let Some(row) = grid.rows.iter().find(joined) {
+            return Err(Error::Input(format!(
+                "{file}, line {}: a quote joins this row to the next ones; within quotes, write a \
+                 quote as \"\" (in Spark, save with escape='\"')",
+                grid.line(row)
+            )));
+        }
         grid.undouble_quotes(&fields.doubled);
         Ok(grid)
+    }
+
+    /// Whether a row has several lines, each of which would be a row of the table by itself.
+    fn joins_whole_rows(&self, row: &Row, separator: u8) -> bool {
+        let [before, end] = [row.start, row.end].map(|field| self.bounds[field as usize]);
+        let lines =
+            self.text[before.wrapping_add(1) as usize..end as usize].split(|&it| it == b'\n');
+        let widths = lines.map(|line| 1 + memchr::memchr_iter(separator, line).count());
+        // A quote that closes early or late changes the row's own width, so the first row's counts too.
+        [row.len(), self.rows[0].len()].into_iter().any(|width| {
+            width > 2
+                && widths.clone().all(|own| own >= width)
+                && widths.clone().filter(|&own| own == width).count()
+                    > (widths.clone().count() / 2).max(1)
+        })
     }
 
     /// Closes each gap in place, leaving spaces before the closing quote.

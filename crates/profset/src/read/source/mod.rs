@@ -6,6 +6,7 @@ mod column;
 mod delimited;
 mod document;
 mod fields;
+mod folders;
 mod grid;
 mod header;
 mod hybrid;
@@ -26,6 +27,7 @@ pub(crate) use block::Block;
 pub(crate) use column::Column;
 pub(crate) use delimited::Shape;
 pub(crate) use document::{CHUNK_BYTES, Chunk, Document};
+pub(crate) use folders::files;
 pub(crate) use header::values_wander;
 pub(crate) use pipeline::{lock, pipeline};
 pub(crate) use sample::Sample;
@@ -47,11 +49,11 @@ pub(crate) enum Source {
 }
 
 impl Source {
-    pub fn open(paths: &[PathBuf], options: &ReadOptions, control: &Control) -> Result<Self> {
+    pub fn open(files: &[PathBuf], options: &ReadOptions, control: &Control) -> Result<Self> {
         let (mut parts, mut numbered, mut style) = (Vec::new(), Vec::new(), None);
-        for path in files(paths)? {
-            match open_file(&path, options, true, control)? {
-                Ok(part) => parts.push(part),
+        for (path, partitions) in files.iter().zip(folders::partitions(files)) {
+            match open_file(path, options, true, control)? {
+                Ok(part) => parts.push(part.within(partitions)?),
                 Err((document, own)) if *style.get_or_insert(own) == own => numbered.push(document),
                 Err((document, _)) => return Err(other_format(&document)),
             }
@@ -137,53 +139,4 @@ fn open_file(
         (None | Some(Layout::Baskets), Some(style)) if !has_columns => Ok(Err((document, style))),
         _ => Ok(Ok(Part::Text(Delimited::open(document, separator, options)?))),
     }
-}
-
-/// The paths, with each folder replaced by its data files in the order of their names.
-pub(crate) fn files(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
-    let mut files = Vec::new();
-    for path in paths {
-        let before = files.len();
-        if path.is_dir() {
-            add_members(path, &mut files)?
-        } else {
-            files.push(path.clone())
-        }
-        if files.len() == before {
-            return Err(Error::Input(format!("the folder {} holds no data file", path.display())));
-        }
-    }
-    let mut seen = foldhash::HashSet::<PathBuf>::default();
-    let mut is_new = |file: &&PathBuf| seen.insert(file.canonicalize().unwrap_or((*file).clone()));
-    match files.iter().find(|file| !is_new(file)) {
-        Some(twice) => {
-            Err(Error::Input(format!("{} is given twice; name it once", twice.display())))
-        }
-        None if files.is_empty() => Err(Error::Usage("name a file to read".into())),
-        None => Ok(files),
-    }
-}
-
-fn add_members(folder: &Path, files: &mut Vec<PathBuf>) -> Result<()> {
-    const DATA: [&str; 14] = [
-        "csv", "tsv", "tab", "txt", "dat", "gz", "parquet", "pq", "xlsx", "xlsm", "xlsb", "xls",
-        "ods", "arff",
-    ];
-    let members =
-        std::fs::read_dir(folder).and_then(|members| members.collect::<Result<Vec<_>, _>>());
-    let mut members = members.map_err(Error::io(format!("cannot read {}", folder.display())))?;
-    members.sort_by_key(|member| member.file_name());
-    for member in members {
-        let (path, name) = (member.path(), member.file_name().to_string_lossy().to_lowercase());
-        // Hidden files, Spark's markers and Excel's locks.
-        if name.starts_with(['.', '_', '~']) || name.starts_with("readme") {
-            continue;
-        }
-        if member.file_type().is_ok_and(|kind| kind.is_dir()) {
-            add_members(&path, files)?;
-        } else if name.rsplit_once('.').is_some_and(|(_, extension)| DATA.contains(&extension)) {
-            files.push(path);
-        }
-    }
-    Ok(())
 }

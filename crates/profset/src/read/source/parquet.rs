@@ -2,17 +2,23 @@
 
 use std::collections::BTreeMap;
 use std::fs::File;
+use std::iter::repeat_n;
 use std::sync::{Arc, Mutex};
 
-use arrow_schema::SchemaRef;
-use parquet::arrow::ProjectionMask;
-use parquet::arrow::arrow_reader::{ArrowReaderMetadata, ParquetRecordBatchReaderBuilder};
+use arrow_ipc::convert::try_schema_from_ipc_buffer;
+use arrow_schema::{DataType, Field, FieldRef, Fields, Schema, SchemaRef};
+use base64::prelude::{BASE64_STANDARD, Engine};
+use parquet::arrow::arrow_reader::{
+    ArrowReaderMetadata, ArrowReaderOptions, ParquetRecordBatchReaderBuilder,
+};
+use parquet::arrow::{ARROW_SCHEMA_META_KEY, ProjectionMask};
 use parquet::file::reader::ChunkReader;
 use parquet::file::serialized_reader::SerializedPageReader;
 use rayon::prelude::*;
 
 use super::Typed;
 use super::document::{Content, Document};
+use super::folders::Partition;
 use super::pages::{Form, Pages};
 use super::pipeline::lock;
 use super::scan::batch_rows;
@@ -27,6 +33,8 @@ const AHEAD: usize = 8;
 pub(crate) struct Parquet {
     pub document: Document,
     metadata: ArrowReaderMetadata,
+    /// Columns of one value, whose places follow those of the file's own fields.
+    pub(super) partitions: Vec<Partition>,
     /// The lanes that [`head`](Self::head) opened, which spare the next scan their first pages.
     opened: Arc<Mutex<Vec<Lane>>>,
 }
@@ -53,6 +61,8 @@ impl std::fmt::Debug for Lane {
 pub(crate) struct Stretch {
     group: usize,
     lanes: Arc<[Mutex<Lane>]>,
+    /// The places of its fields.
+    places: Arc<[usize]>,
     /// Its place among the batches of its row group.
     batch: usize,
     pub len: usize,
@@ -70,7 +80,15 @@ impl Parquet {
             }
         };
         let metadata = metadata.map_err(broken(&document.name))?;
-        Ok(Self { metadata, document, opened: Arc::default() })
+        let metadata = with_time_zones(&metadata).unwrap_or(metadata);
+        Ok(Self { metadata, document, partitions: Vec::new(), opened: Arc::default() })
+    }
+
+    /// `len` rows of the partitions among `places`.
+    fn constants(&self, places: &[usize], len: usize) -> impl Iterator<Item = Typed> {
+        let own = self.schema().fields().len();
+        let wanted = places.iter().filter_map(move |it| self.partitions.get(it.checked_sub(own)?));
+        wanted.map(move |(_, value)| Typed::Texts(repeat_n(value.as_ref(), len).collect()))
     }
 
     pub fn schema(&self) -> &SchemaRef {
@@ -96,15 +114,16 @@ impl Parquet {
 
     /// The batches of the fields at `places`, which ascend.
     pub fn stretches(&self, places: Vec<usize>) -> impl Iterator<Item = Stretch> + Send {
+        let (own, places) = (places.clone(), Arc::<[usize]>::from(places));
         let groups = (0..self.metadata.metadata().num_row_groups()).flat_map(move |group| {
-            let lanes: Arc<[_]> = self.lanes(group, &places).into_iter().map(Mutex::new).collect();
+            let lanes: Arc<[_]> = self.lanes(group, &own).into_iter().map(Mutex::new).collect();
             let lens = (0..).map(move |batch| (batch, self.len(group, batch)));
             lens.take_while(|it| it.1 > 0)
                 .map(move |(batch, len)| (group, lanes.clone(), batch, len))
         });
-        groups.scan(0, |next, (group, lanes, batch, len)| {
+        groups.scan(0, move |next, (group, lanes, batch, len)| {
             let first_row = std::mem::replace(next, *next + len);
-            Some(Stretch { group, lanes, batch, len, first_row })
+            Some(Stretch { group, lanes, places: places.clone(), batch, len, first_row })
         })
     }
 
@@ -114,6 +133,7 @@ impl Parquet {
             Some(at) => opened.swap_remove(at),
             None => Lane { places: places.into(), decoder: None, ready: BTreeMap::new(), count: 0 },
         };
+        let places = &places[..places.partition_point(|&it| it < self.schema().fields().len())];
         places.chunks(places.len().div_ceil(MOST_LANES).max(1)).map(lane).collect()
     }
 
@@ -126,7 +146,7 @@ impl Parquet {
         let columns = lanes.iter().map(|lane| lane.ready[&0].as_ref().ok().cloned());
         let columns: Vec<_> = columns.collect::<Option<_>>()?;
         *lock(&self.opened) = lanes;
-        Some((columns.concat(), len))
+        Some((columns.concat().into_iter().chain(self.constants(places, len)).collect(), len))
     }
 
     /// The columns of a stretch. Threads with neighbouring stretches share the work.
@@ -152,6 +172,7 @@ impl Parquet {
             }
             columns.extend(taken.transpose()?.into_iter().flatten());
         }
+        columns.extend(self.constants(&stretch.places, stretch.len));
         Ok(columns)
     }
 
@@ -208,6 +229,23 @@ impl Parquet {
             (0..batch.num_columns()).map(|place| Typed::of_column(&name, &batch, place)).collect()
         }))
     }
+}
+
+/// The `parquet` crate drops a column's time zone if its unit changed on saving, as seconds always do.
+fn with_time_zones(found: &ArrowReaderMetadata) -> Option<ArrowReaderMetadata> {
+    let mut facts = found.metadata().file_metadata().key_value_metadata()?.iter();
+    let saved = facts.find(|fact| fact.key == ARROW_SCHEMA_META_KEY)?.value.as_ref()?;
+    let saved = try_schema_from_ipc_buffer(&BASE64_STANDARD.decode(saved).ok()?).ok()?;
+    let zoned = |(own, saved): (&FieldRef, &FieldRef)| match (own.data_type(), saved.data_type()) {
+        (DataType::Timestamp(unit, _), DataType::Timestamp(_, zone @ Some(_))) => {
+            Arc::new(Field::clone(own).with_data_type(DataType::Timestamp(*unit, zone.clone())))
+        }
+        _ => own.clone(),
+    };
+    let fields: Fields = found.schema().fields().iter().zip(saved.fields()).map(zoned).collect();
+    let schema = (fields != *found.schema().fields()).then(|| Schema::new(fields))?;
+    let options = ArrowReaderOptions::new().with_schema(schema.into());
+    ArrowReaderMetadata::try_new(found.metadata().clone(), options).ok()
 }
 
 fn broken<E: std::fmt::Display>(file: &str) -> impl FnOnce(E) -> Error {

@@ -7,6 +7,7 @@ use super::delimited::Delimited;
 use super::parquet::{Parquet, Stretch};
 use super::table::{Part, Table};
 use super::{CHUNK_BYTES, Chunk, Sample, Typed, pipeline};
+use crate::read::values::Cell;
 use crate::{Control, Result};
 
 enum Job<'a> {
@@ -51,8 +52,54 @@ impl Table {
         Ok(sample)
     }
 
+    /// Adds to a `sample` of the `wanted` columns, for each of some `columns`, the first block in which
+    /// it has a cell that `tells`. Returns the columns that have none anywhere.
+    pub fn extend_sample<'a>(
+        &'a self,
+        (sample, wanted): (&mut Sample<'a>, &[usize]),
+        mut columns: Vec<usize>,
+        tells: impl Fn(usize, Cell<'_>) -> bool + Sync,
+        control: &Control,
+    ) -> Result<Vec<usize>> {
+        columns.retain(|&column| !sample.cells(column).any(|cell| tells(column, cell)));
+        if columns.is_empty() || sample.is_whole {
+            return Ok(columns);
+        }
+        let (mut firsts, mut next) = (vec![None; columns.len()], 0);
+        let search = |(): &mut (), block: &Block<'_>| {
+            let has =
+                |&it: &usize| (0..block.len()).any(|row| tells(it, block.column(it).get(row)));
+            Ok(Vec::from_iter(columns.iter().map(has)))
+        };
+        self.scan(
+            &columns,
+            control,
+            |_| (),
+            search,
+            |found| {
+                for (first, has) in firsts.iter_mut().zip(found) {
+                    *first = first.or(has.then_some(next));
+                }
+                next += 1;
+                Ok(())
+            },
+        )?;
+        if let Some(&last) = firsts.iter().flatten().max() {
+            for (place, job) in
+                self.jobs(wanted).enumerate().take(last + 1).skip(sample.blocks.len())
+            {
+                control.check()?;
+                if firsts.contains(&Some(place)) {
+                    sample.blocks.push(self.block(job?, wanted)?);
+                }
+            }
+            sample.len = sample.blocks.iter().map(Block::len).sum();
+        }
+        Ok(columns.into_iter().zip(firsts).filter(|it| it.1.is_none()).map(|it| it.0).collect())
+    }
+
     fn jobs(&self, wanted: &[usize]) -> impl Iterator<Item = Result<(Job<'_>, &[u32])>> + Send {
-        let rows = batch_rows(wanted.len());
+        let rows = batch_rows(self.columns.len());
         self.parts.iter().flat_map(move |(part, places)| {
             let jobs: Box<dyn Iterator<Item = Result<Job>> + Send> = match part {
                 Part::Text(text) => match text.document.chunks(CHUNK_BYTES, Some(text.separator)) {

@@ -5,6 +5,7 @@ use arrow_schema::{DataType, Schema};
 
 use super::block::Block;
 use super::delimited::{Delimited, Shape};
+use super::folders::Partition;
 use super::parquet::Parquet;
 use super::typed::label_type;
 use crate::read::DecimalMark;
@@ -42,6 +43,25 @@ pub(crate) struct Table {
 }
 
 impl Part {
+    /// Adds the columns that the names of its folders hold.
+    pub(super) fn within(self, mut partitions: Vec<Partition>) -> Result<Self> {
+        let own = self.headings();
+        partitions
+            .retain(|(name, _)| own.iter().all(|column| folded(&column.name) != folded(name)));
+        let is_known = |it: &&Partition| names::meaning(&names::plain(&it.0)).is_some();
+        match (self, partitions.iter().find(is_known)) {
+            (Self::Parquet(mut file), _) => {
+                file.partitions = partitions;
+                Ok(Self::Parquet(file))
+            }
+            (part, Some((name, _))) => Err(Error::Input(format!(
+                "{} has its {name} in the name of a folder; save it as Parquet, or with that column",
+                part.name()
+            ))),
+            (part, None) => Ok(part),
+        }
+    }
+
     fn name(&self) -> &str {
         match self {
             Self::Text(text) => &text.document.name,
@@ -67,7 +87,13 @@ impl Part {
                 .iter()
                 .map(|name| heading(name, (DataType::Utf8, false)))
                 .collect(),
-            Self::Parquet(parquet) => typed(parquet.schema()),
+            Self::Parquet(parquet) => {
+                let mut own: Vec<_> = typed(parquet.schema());
+                own.extend(
+                    parquet.partitions.iter().map(|it| heading(&it.0, (DataType::Utf8, false))),
+                );
+                own
+            }
             Self::Frame(_, batches) => typed(batches[0].schema_ref()),
         }
     }
@@ -77,6 +103,13 @@ impl Table {
     /// Joins parts, of which there is at least one, matching their columns by name.
     pub fn new(parts: Vec<Part>) -> Result<Self> {
         let (mut columns, first) = (parts[0].headings(), parts[0].name().to_owned());
+        // pandas saves its index with some frames and not with others.
+        let is_index = |column: &Heading| column.name.starts_with("__index_level_");
+        if columns.iter().any(is_index)
+            && !parts.iter().all(|it| it.headings().iter().any(is_index))
+        {
+            columns.retain(|column| !is_index(column));
+        }
         if columns.len() > MAX_COLUMNS || columns.is_empty() {
             let (count, most) = (thousands(columns.len()), thousands(MAX_COLUMNS));
             return Err(Error::Input(format!(
@@ -104,10 +137,9 @@ impl Table {
                     places[at] = *known.get(key).ok_or_else(lacking)?;
                 }
                 let all: foldhash::HashSet<_> = wanted.iter().collect();
-                if let Some(extra) =
-                    own.iter().position(|key| !key.is_empty() && !all.contains(key))
-                {
-                    return Err(differs(part.name(), &first, &headings[extra].name));
+                let mut extra = own.iter().zip(&headings).filter(|(key, _)| !all.contains(key));
+                if let Some((_, extra)) = extra.find(|it| !it.0.is_empty() && !is_index(it.1)) {
+                    return Err(differs(part.name(), &first, &extra.name));
                 }
             }
             for (column, own) in columns.iter_mut().zip(&places) {

@@ -40,21 +40,22 @@ pub(crate) fn open(file: &Document, options: &ReadOptions, control: &Control) ->
         })?;
         names = vec![name.clone()];
     }
-    let mut sheets = Vec::new();
+    let (mut sheets, mut failure) = (Vec::new(), Error::Input(format!("{} is empty", file.name)));
     for name in names {
         let text = sheet_text(&mut book, &name, control).map_err(broken)?;
         control.check()?;
         if !text.is_empty() {
             let size = text.len();
             let document = Document::in_memory(format!("{}, sheet {name:?}", file.name), text);
-            let mut sheet = Delimited::open(document, Some(b','), options)?;
+            // A sheet of notes may end above --header-line.
+            let opened = Delimited::open(document, Some(b','), options);
+            let Ok(mut sheet) = opened.map_err(|error| failure = error) else { continue };
             sheet.format = format!("the sheet {name:?} of a workbook");
             sheets.push(((sheet.header.known_names, size), name, sheet));
         }
     }
     sheets.sort_by_key(|(likeness, ..)| *likeness);
-    let (_, name, best) =
-        sheets.pop().ok_or_else(|| Error::Input(format!("{} is empty", file.name)))?;
+    let (_, name, best) = sheets.pop().ok_or(failure)?;
     // Taking one of several months or years would lose the others.
     let is_twin =
         |sheet: &Delimited| best.header.is_named && sheet.header.names == best.header.names;
@@ -133,6 +134,11 @@ fn cell_text(value: &Data) -> Option<String> {
                 clock => format!("{date} {clock}"),
             }
         }
+        Data::Float(number) => match number.to_string() {
+            // With three decimals, the point could be taken for a thousands mark.
+            text if matches!(text.as_bytes(), [.., b'.', _, _, _]) => text + "0",
+            text => text,
+        },
         other => other.to_string(),
     })
 }

@@ -60,10 +60,20 @@ impl Planned {
         let [few, many] = SAMPLE_ROWS;
         let rows = sample(few)?;
         let is_whole = rows.iter().map(RecordBatch::num_rows).sum::<usize>() < few;
-        let planned = match Self::of_sample(rows, options.clone(), control) {
-            Err(Error::Input(_)) if !is_whole => Self::of_sample(sample(many)?, options, control),
-            planned => planned,
-        }?;
+        let again = || Self::of_sample(sample(many)?, options.clone(), control);
+        let mut planned = match Self::of_sample(rows, options.clone(), control) {
+            Err(Error::Input(_)) if !is_whole => again()?,
+            Ok(first) if !is_whole && first.unused_blanks().next().is_some() => {
+                let second = again()?;
+                // Every task gets the sample, so a larger one must be worth it.
+                if second.plan.blank.len() < first.plan.blank.len() { second } else { first }
+            }
+            planned => planned?,
+        };
+        let doubts = Vec::from_iter(planned.unused_blanks().filter(|_| !is_whole).map(|name| {
+            format!("{name} is not used, as its first rows are empty; name it in an option if later ones are not.")
+        }));
+        planned.plan.notes.extend(doubts);
         match planned.plan.items.layout() {
             Layout::Attributes => Err(unspread(Layout::Attributes)),
             _ => Ok(planned),
@@ -76,9 +86,15 @@ impl Planned {
         control: &Control,
     ) -> Result<Self> {
         let mut origin = Origin { options, ..Origin::default() };
+        origin.note_files(&[]);
         let mut table = Table::of_batches("the frame", sample.clone())?;
         let plan = origin.plan(&mut table, control)?;
         Ok(Self { origin, table, plan, sample })
+    }
+
+    fn unused_blanks(&self) -> impl Iterator<Item = String> {
+        let unused = self.plan.blank.iter().filter(|&&column| !self.plan.roles.uses(column));
+        unused.map(|&column| self.table.label(column))
     }
 
     /// The places of the columns that are read, and how their rows find their part.

@@ -15,7 +15,7 @@ use crate::read::build::{Entries, Inventory, Listing};
 use crate::read::lines::IGNORED;
 use crate::read::values::{Cell, Labels, Matching};
 use crate::read::{Level, Numbers, ReadOptions, describe};
-use crate::shop::{Reading, renumbered};
+use crate::shop::Reading;
 use crate::spread::{Part, Site};
 use crate::table::wire;
 use crate::{Control, Error, Money, Result, Shop};
@@ -90,7 +90,7 @@ impl Numbering {
         if baskets.customer_count() != (end - first) as usize {
             return Err(changed());
         }
-        let baskets = renumbered(&baskets, &numbers, self.outline.item_counts(), control)?;
+        let baskets = baskets.renumbered(&numbers, self.outline.item_counts(), control)?;
         let baskets = Slice::of_part(&baskets, self.outline, first);
         Ok(Part { customer_ids: own.customer_ids, baskets })
     }
@@ -147,7 +147,7 @@ impl Planned {
         if origin.options.level == Some(Level::Category) {
             numbers = shop.category_numbers();
         }
-        let mut shop = shop.at_level(origin.options.level)?;
+        let mut shop = shop.at_level(origin.options.level, control)?;
         let (outline, mut numbers) = (Outline::of(&shop.baskets), numbers.into_iter());
         let items = keys.map(|keys| keys.into_iter().zip(&mut numbers).collect());
         let firsts = firsts.into_iter().map(|first| first as Customer).collect();

@@ -64,6 +64,16 @@ impl<'a> Cell<'a> {
         }
     }
 
+    /// As [`is_missing`](Self::is_missing) for an item, since "None" and "-" may be products.
+    #[inline(always)]
+    pub fn is_no_item(self) -> bool {
+        matches!(
+            self,
+            Self::Blank
+                | Self::Text(b"nan" | b"NaN" | b"NA" | b"NULL" | b"<NA>" | b"\\N" | b"#N/A")
+        )
+    }
+
     pub fn text(self) -> Cow<'a, str> {
         match self {
             Self::Blank => "".into(),

@@ -54,15 +54,23 @@ impl Stamp {
         if self == Self::MISSING { self } else { Self(self.0 + clock * 2) }
     }
 
+    /// The numbers of an open date as they are written, but the last as a year of four digits.
+    pub fn numbers(self) -> [i64; 3] {
+        [self.day() >> 5 & 31, self.day() & 31, self.day() >> 10]
+    }
+
     /// The time, if the date exists when read in this order.
     #[inline]
     pub fn resolve(self, order: DateOrder) -> Option<Time> {
         if !self.is_open() {
             return Some(if self == Self::MISSING { NO_TIME } else { self.0 >> 1 });
         }
-        let (year, first, second) = (self.day() >> 10, self.day() >> 5 & 31, self.day() & 31);
-        let (month, day) =
-            if order == DateOrder::DayFirst { (second, first) } else { (first, second) };
+        let [first, second, last] = self.numbers();
+        let (year, month, day) = match order {
+            DateOrder::DayFirst => (last, second, first),
+            DateOrder::MonthFirst => (last, first, second),
+            DateOrder::YearFirst => (2000 + first, second, last % 100),
+        };
         Some(midnight(year, month, day)? + (self.0 >> 1).rem_euclid(DAY))
     }
 }

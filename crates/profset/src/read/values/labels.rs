@@ -18,8 +18,8 @@ pub(crate) const NO_LABEL: u32 = u32::MAX;
 /// Which texts are the same label.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Matching {
-    /// Those of the same bytes.
-    Exact,
+    /// Those of the same bytes, but for the `.0` that a float adds to a whole number.
+    Ids,
     /// Those of any Unicode form.
     AnyForm,
     /// Those of any Unicode form and letter case.
@@ -35,12 +35,21 @@ impl Matching {
     pub fn key(self, text: Cow<'_, str>) -> Cow<'_, str> {
         let is_plain = |byte: u8| byte.is_ascii() && !byte.is_ascii_uppercase();
         match self {
+            Self::Ids => without_decimals(text),
             Self::AnyForm if !text.is_ascii() => text.nfc().collect(),
             Self::AnyCase if !text.bytes().all(is_plain) => {
                 folded(&text).replace('\u{a0}', " ").into()
             }
             _ => text,
         }
+    }
+}
+
+/// `17850` for `17850.0`, and any other text as it is.
+pub(crate) fn without_decimals(text: Cow<'_, str>) -> Cow<'_, str> {
+    match text.strip_suffix(".0").filter(|whole| whole.bytes().all(|byte| byte.is_ascii_digit())) {
+        Some(whole) => whole.to_owned().into(),
+        None => text,
     }
 }
 
@@ -121,9 +130,10 @@ impl Labels {
                 let others = spellings.map(|same| text(same[0].1)).filter(|&other| other != shown);
                 merged.extend(others.map(|other| (other.to_owned(), shown.to_owned())));
             }
-            let shown =
-                if matching == Matching::Exact { Matching::Exact } else { Matching::AnyForm }
-                    .key(shown.into());
+            let shown = match matching {
+                Matching::Ids => shown.into(),
+                _ => Matching::AnyForm.key(shown.into()),
+            };
             groups.push((shown, group));
         }
         groups.sort_by(|a, b| a.0.cmp(&b.0));

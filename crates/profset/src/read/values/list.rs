@@ -30,7 +30,9 @@ impl<'a> Parts<'a> {
             text[1..].match_indices(quote).find(|&(at, _)| !text[..=at].ends_with('\\'))?;
         let after =
             text[end + 2..].trim_start_matches(|c: char| c.is_whitespace() && c != self.separator);
-        let rest = after.strip_prefix(self.separator);
+        // NumPy prints its arrays without commas.
+        let is_next = after.starts_with(['\'', '"']) && after.len() < text[end + 2..].len();
+        let rest = after.strip_prefix(self.separator).or(is_next.then_some(after));
         (after.is_empty() || rest.is_some()).then_some((&text[1..=end], rest))
     }
 }

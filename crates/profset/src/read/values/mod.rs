@@ -14,7 +14,7 @@ mod word;
 
 pub(crate) use cell::Cell;
 pub(crate) use dictionary::{BLANK, Dictionary, renumber};
-pub(crate) use labels::{Labels, Matching, NO_LABEL};
+pub(crate) use labels::{Labels, Matching, NO_LABEL, without_decimals};
 pub(crate) use number::{flag, is_binary};
 pub(crate) use tuples::Tuples;
 pub(crate) use word::{Word, Words, short_text};

@@ -117,6 +117,7 @@ fn plain(text: &[u8], mark: Option<DecimalMark>) -> Option<f64> {
 }
 
 fn written(cell: Cell<'_>, mark: Option<DecimalMark>) -> Result<f64, BadNumber> {
+    const DASHES: [char; 3] = ['-', '–', '—'];
     if cell.is_missing() {
         return Ok(f64::NAN);
     }
@@ -129,7 +130,11 @@ fn written(cell: Cell<'_>, mark: Option<DecimalMark>) -> Result<f64, BadNumber> 
     };
     let before = text[..start].strip_suffix(['.', ',']);
     start -= usize::from(before.is_some_and(|before| !before.ends_with(char::is_alphabetic)));
-    let factor = factor(&text[..start], &text[last + 1..]).ok_or(BadNumber::NotANumber)?;
+    // In `20.-` and `20,–` the dash stands for the cents, and is no minus.
+    let after = &text[last + 1..];
+    let dashes = after.strip_prefix(['.', ',']).filter(|rest| rest.starts_with(DASHES));
+    let after = dashes.map_or(after, |rest| rest.trim_start_matches(DASHES));
+    let factor = factor(&text[..start], after).ok_or(BadNumber::NotANumber)?;
     let digits = &text[start..=last];
     let value = match (grouped(digits, '.', ','), grouped(digits, ',', '.'), mark) {
         (None, None, _) => return Err(BadNumber::NotANumber),

@@ -23,7 +23,7 @@ pub(super) fn gather(shop: &Shop, options: &ReportOptions, control: &Control) ->
     let wording = Wording { utility: shop.utility, currency: currency.unwrap_or_default() };
     let inquiry =
         &mut Inquiry { control, wording, products: Default::default(), methods: Vec::new() };
-    let items = &inquiry.level(shop)?;
+    let items = &Level::new(shop, inquiry.items(shop)?);
     let inspected = inquiry.inspect(shop)?;
     // The user's limits are all that can be wrong, so they fail before the rest is worked out.
     let selection = selection::section(inquiry, items, &options.limits, WORK_LIMIT)?;
@@ -43,8 +43,11 @@ pub(super) fn gather(shop: &Shop, options: &ReportOptions, control: &Control) ->
     let of_items = (!has_no_link).then(|| patterns(inquiry, items, &among_items));
     let of_items = of_items.transpose()?;
 
-    let by_category = shop.at_category_level()?;
-    let categories = by_category.as_ref().map(|shop| inquiry.level(shop)).transpose()?;
+    let mut by_category = shop.at_category_level(control)?;
+    let listed = by_category.as_ref().map(|shop| inquiry.items(shop)).transpose()?;
+    // All that is left to ask of them is how often two meet, and their money is most of their size.
+    by_category.iter_mut().filter(|_| !has_no_link).for_each(|it| it.baskets.forget_utilities());
+    let categories = by_category.as_ref().zip(listed).map(|(shop, items)| Level::new(shop, items));
     let categories = categories.as_ref();
     let (level, rules, moved) = match categories {
         Some(categories) if has_no_link => {

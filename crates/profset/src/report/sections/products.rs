@@ -58,7 +58,7 @@ pub(super) fn section(
     if let Some(categories) = categories {
         section.list(listing("categories", categories, wording, classes));
     }
-    if let Some(note) = level.shop.catalog.fees_note() {
+    if let Some(note) = level.shop.catalog.fees_note(&level.shop.catalog.fees) {
         section.aside(note);
     }
     let first_id =

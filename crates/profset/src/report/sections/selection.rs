@@ -57,6 +57,9 @@ pub(super) fn section(
     let caption = format!("The {} that add most.", counted(pick.len().min(20), level.noun));
     section.chart(Chart::new("selection", "selection", "What each pick brings", caption));
     section.list(listing(inquiry, level, &pick));
+    if let Some(windfall) = pick.fact("from_one_basket")["finding"].as_str() {
+        section.aside(windfall);
+    }
     match verdict {
         Some(verdict) => holdout(inquiry, pick.fact("holdout"), &verdict, &mut section),
         None if level.shop.dated => {
@@ -120,19 +123,25 @@ fn outcome(inquiry: &Inquiry<'_>, level: &Level<'_>, pick: &Answer) -> (String, 
 
 /// By what share the pick's own earnings fell short on later baskets, if they clearly did.
 fn costs_own_earnings(holdout: &Value) -> Option<f64> {
-    let plain = &holdout["plain_utility"];
-    (number(&plain["change_high"]) < 0.0).then(|| -number(&plain["change"]))
+    let is_lower = holdout["plain_utility_is_lower"] == true;
+    is_lower.then(|| -number(&holdout["plain_utility"]["change"]))
 }
 
 fn verdict(holdout: &Value, utility: &str) -> Option<String> {
-    Some(match (holdout["verdict"].as_str()?, costs_own_earnings(holdout)) {
-        ("pick_better", None) => "On later receipts its lead held.".into(),
-        ("pick_better", Some(share)) => format!(
-            "On later receipts its lead held when combinations count, but on their own {utility} alone its picks were {} behind.",
+    let behind = costs_own_earnings(holdout).map(|share| {
+        format!(
+            "when combinations count, but on their own {utility} alone its picks were {} behind.",
             percent(share)
-        ),
+        )
+    });
+    Some(match (holdout["verdict"].as_str()?, behind) {
+        ("pick_better", None) => "On later receipts its lead held.".into(),
+        ("pick_better", Some(behind)) => format!("On later receipts its lead held {behind}"),
         ("baseline_better", _) => "On later receipts, though, the top earners did better.".into(),
         ("same_pick", _) => "The earlier receipts alone also pointed to the top earners.".into(),
+        (_, Some(behind)) => {
+            format!("On later receipts it was level with the top earners {behind}")
+        }
         _ => "On later receipts the top earners did as well: the difference was within chance."
             .into(),
     })

@@ -130,7 +130,9 @@ fn matrix(inquiry: &mut Inquiry<'_>, categories: &Level<'_>, section: &mut Secti
     let shown: Vec<&Value> = rows.iter().map(|&row| &all[row]).collect();
     // Well below what chance gives the rarest two, and high enough to spare the work on all others.
     let rarest = rows.last().map_or(0.0, |&row| counts[row]);
-    let least = (rarest * rarest / categories.shop.baskets.len() as f64 / 8.0).max(10.0) as u32;
+    let baskets = categories.shop.baskets.len() as f64;
+    // Two that are each in most baskets cannot help sharing the overlap.
+    let least = (rarest * rarest / baskets / 8.0).max(2.0 * rarest - baskets).max(10.0) as u32;
     let command = format!("rules --min-count {least} --max-len 2 --sort adjusted_lift");
     let pairs = inquiry.ask(categories, "Category pairs", &command)?;
     let Some(pairs) = section.accept(pairs) else { return Ok(()) };
