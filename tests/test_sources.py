@@ -165,6 +165,10 @@ def test_a_partitioned_folder_keeps_the_columns_in_its_names(tmp_path):
     summary = profset.read(tmp_path / "in").inspect().summary
     assert (summary["baskets"], summary["last_date"]) == (2, "2024-01-02")
 
+    own = frame.assign(created_at=pd.date_range("2023-05-01", periods=4))
+    own.to_parquet(tmp_path / "own", partition_cols=["date"])
+    assert profset.read(tmp_path / "own").inspect().summary["last_date"] == "2023-05-04"
+
 
 @pytest.mark.parametrize("unit", ["s", "us"])
 def test_parquet_times_stay_on_the_clock_of_their_zone(tmp_path, unit):

@@ -60,8 +60,9 @@ fn cancel_on_interrupt(control: Arc<Control>) {
 fn execute(invocation: Invocation, control: &Control) -> Result<()> {
     let Invocation { command, source, output } = invocation;
     let tell_all = |notes: &[String]| notes.iter().filter(|_| !output.quiet).for_each(|n| tell(n));
-    let read = |source: Source| {
+    let read = |source: Source, to: &Destination| {
         let input = Input::Paths(source.inputs);
+        input.check_output(&source.options, to)?;
         let shop = watched(control, output.quiet, || Shop::read(input, &source.options, control))?;
         tell_all(&shop.reading_notes());
         // The process ends soon, and faster if it frees nothing.
@@ -74,7 +75,7 @@ fn execute(invocation: Invocation, control: &Control) -> Result<()> {
                 return Err(Error::Usage(advice.into()));
             }
             let path = output.output.as_deref().unwrap_or(Path::new("report.html"));
-            let shop = read(source)?;
+            let shop = read(source, &Destination::file(path)?)?;
             let _thrift = Thrift::for_report(shop);
             watched(control, output.quiet, || shop.report(&options, path, control))?
         }
@@ -82,7 +83,7 @@ fn execute(invocation: Invocation, control: &Control) -> Result<()> {
             request.check()?;
             let usual = if io::stdout().is_terminal() { Format::Table } else { Format::Csv };
             let (format, mut to) = open(&output, usual)?;
-            let shop = read(source)?;
+            let shop = read(source, &to)?;
             let summary =
                 watched(control, output.quiet, || shop.write(&request, format, &mut to, control))?;
             to.commit()?;

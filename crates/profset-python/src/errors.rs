@@ -19,7 +19,9 @@ pub(crate) fn exception(error: Error) -> PyErr {
         Error::TooLarge(_) => TooLargeError::new_err(message),
         // The number or the kind picks the subclass of OSError, such as FileNotFoundError.
         Error::Io { source, .. } => match source.raw_os_error().filter(|_| cfg!(unix)) {
-            Some(number) => PyOSError::new_err((number, message)),
+            Some(number) => {
+                PyOSError::new_err((number, message.replace(&format!(" (os error {number})"), "")))
+            }
             None => io::Error::new(source.kind(), message).into(),
         },
         Error::Cancelled => PyKeyboardInterrupt::new_err(()),

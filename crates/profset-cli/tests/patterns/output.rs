@@ -128,6 +128,7 @@ fn no_output_replaces_a_file_that_the_run_reads_or_writes() {
     for line in [
         "recommend in.csv --carts carts.csv -o carts.csv",
         "select in.csv --limits limits.csv -o ./limits.csv",
+        "inspect in.csv --save a.toml -o a.toml --format csv",
         "select in.csv --export model.lp -o model.lp --format csv",
     ] {
         assert!(desk.failure(line, 1).contains("another name"), "{line}");

@@ -15,6 +15,8 @@ fn a_stray_quote_does_not_swallow_rows() {
     assert_refused(escaped, "", &["line 2", "joins this row"]);
     let open = format!("{HEADER}1,\"Best of,1,10\n2,Cola,1,2\n3,Vinyl 12\",1,10\n");
     assert_refused(open, "", &["line 2", "joins this row"]);
+    let prose = "order,item,note\n1,rug,\"Soft\nWashable, 40C, flat\"\n";
+    assert_eq!(utilities(prose, ""), json!({"rug": 1.0}));
 }
 
 #[test]
@@ -97,12 +99,15 @@ fn what_programs_print_is_read_as_it_is_meant() {
 fn a_product_may_be_called_total() {
     let file = "item,order,revenue\nTotal,1,4\nMilk,1,2\nTotal,,6\n";
     assert_eq!(utilities(file, ""), json!({"Total": 4.0, "Milk": 2.0}));
+    assert_eq!(utilities(file.replace(",,", ",1,"), ""), utilities(file, ""));
 }
 
 #[test]
 fn a_folder_loses_no_rows_and_counts_none_twice() {
     let folder = || Desk::new().with("in/a.csv", "order,item\n1,tea\n");
     assert_eq!(folder().with("in/part-0.csv", "").json("inspect in")["summary"]["baskets"], 1);
+    let below = folder().with("store=B/b.csv", "order,item\n1,jam\n");
+    assert_eq!(below.json("inspect store=B/b.csv")["summary"]["baskets"], 1);
     for (name, cause) in [
         ("in/b.csv.zip", "unpack"),
         ("in/_delta_log/0.json", "Delta"),
@@ -118,4 +123,12 @@ fn a_name_of_two_products_is_not_guessed() {
     let desk = Desk::new().with("in.csv", "order,sku,product_name\n1,A1,Coffee\n2,A2,Coffee\n");
     let message = desk.failure("itemsets in.csv --containing Coffee", 1);
     assert!(message.contains("\"A1\", \"A2\""), "{message}");
+}
+
+#[test]
+fn decimal_commas_are_not_taken_for_separators() {
+    let rows = String::from_iter((0..40).map(|at| format!("{at};Käse;{},50;\n", at % 2)));
+    for above in ["Bon;Artikel;Umsatz;Notiz\n   \n", "Kasse 1, März\nBon;Artikel;Umsatz;Notiz\n"] {
+        assert_eq!(utilities(format!("{above}{rows}"), ""), json!({"Käse": 40.0}));
+    }
 }

@@ -1,6 +1,6 @@
 //! Show how the input was read, and reconcile its total.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use profset_core::{NO_TIME, NOBODY};
 use serde_json::{Map, Value, json};
@@ -21,6 +21,10 @@ pub struct InspectOptions {
 }
 
 impl Analysis for InspectOptions {
+    fn files(&self) -> Vec<&Path> {
+        self.save.as_deref().into_iter().collect()
+    }
+
     fn run(&self, shop: &Shop, rows: &mut Rows<'_>, _: &Control) -> Result<Summary> {
         let Shop { baskets, catalog, reading, .. } = shop;
         let total = baskets.total_utility();

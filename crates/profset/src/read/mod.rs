@@ -30,6 +30,7 @@ pub(crate) use source::Document;
 pub(crate) use values::date::{DAY, Numbers};
 
 use crate::shop::{Choice, Reading};
+use crate::write::Destination;
 use crate::{Control, Error, Money, Result, Shop};
 use joins::{Joined, Products};
 use layouts::numbered::{self, Style};
@@ -57,32 +58,32 @@ pub enum Input {
     },
 }
 
+impl Input {
+    /// Fails if `output` would replace a file that reading opens. Writing checks that too, but only
+    /// once the reading is done.
+    pub fn check_output(&self, options: &ReadOptions, output: &Destination) -> Result<()> {
+        output.spare(&Origin::of(self, options)?.0.files)
+    }
+}
+
 impl Shop {
     /// Reads receipts.
     pub fn read(input: Input, options: &ReadOptions, control: &Control) -> Result<Self> {
         control.begin("reading", 0);
-        let given = if let Input::Paths(paths) = &input { paths.clone() } else { Vec::new() };
-        let (paths, resolved) = saved::resolve(&given, options)?;
-        refuse_rivals(&resolved)?;
-        let data = if let Input::Paths(_) = input { source::files(&paths)? } else { Vec::new() };
-        let mut origin = Origin {
-            given: (given, options.clone()),
-            paths,
-            options: resolved,
-            ..Origin::default()
-        };
-        origin.note_files(&data);
+        let (mut origin, data) = Origin::of(&input, options)?;
         let mut shop = match input {
-            Input::Paths(_) => match Source::open(&data, &origin.options, control)? {
-                Source::Table(table) => origin.read_table(table, control)?,
-                Source::Numbered(documents, style) => {
-                    let all = numbered::read(&documents, style, control)?;
-                    let mut shop = origin.ready(control)?.numbered(all, style)?;
-                    shop.reading.format =
-                        if style == Style::Items { "FIMI text" } else { "SPMF text" }.into();
-                    shop
+            Input::Paths(_) => {
+                match Source::open((&origin.paths, &data), &origin.options, control)? {
+                    Source::Table(table) => origin.read_table(table, control)?,
+                    Source::Numbered(documents, style) => {
+                        let all = numbered::read(&documents, style, control)?;
+                        let mut shop = origin.ready(control)?.numbered(all, style)?;
+                        shop.reading.format =
+                            if style == Style::Items { "FIMI text" } else { "SPMF text" }.into();
+                        shop
+                    }
                 }
-            },
+            }
             Input::Arrow(batches) => {
                 origin.read_table(Table::of_batches("the table", batches)?, control)?
             }
@@ -106,6 +107,18 @@ impl Shop {
 }
 
 impl Origin {
+    /// What is known before reading, and the files of data.
+    fn of(input: &Input, options: &ReadOptions) -> Result<(Self, Vec<PathBuf>)> {
+        let given = if let Input::Paths(paths) = input { paths.clone() } else { Vec::new() };
+        let (paths, resolved) = saved::resolve(&given, options)?;
+        refuse_rivals(&resolved)?;
+        let data = if let Input::Paths(_) = input { source::files(&paths)? } else { Vec::new() };
+        let given = (given, options.clone());
+        let mut origin = Self { given, paths, options: resolved, ..Self::default() };
+        origin.note_files(&data);
+        Ok((origin, data))
+    }
+
     /// What every shop needs once it is read. Refuses one without items.
     fn complete(&self, shop: &mut Shop) -> Result<()> {
         if let Some(products) = &self.products {

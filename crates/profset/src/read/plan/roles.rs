@@ -126,7 +126,7 @@ impl Guess<'_> {
         let ranked = self.usable.iter().filter_map(|&column| {
             let (own, rank) = names::meaning(&self.table.columns[column].plain)?;
             (own == meaning && self.sample.filled(column).next().is_some())
-                .then_some((rank, column))
+                .then_some(((self.table.columns[column].is_partition, rank), column))
         });
         let mut ranked: Vec<_> = ranked.collect();
         ranked.sort_unstable();

@@ -1,9 +1,9 @@
-//! A delimited text file: its separator, its header, and the rows that hold no data.
+//! A delimited text file: its header, and the rows that hold no data.
 
 use super::block::{Block, Body};
 use super::grid::{Grid, Row};
 use super::header::{self, Header};
-use super::{CHUNK_BYTES, Chunk, Document};
+use super::{CHUNK_BYTES, Chunk, Document, separator};
 use crate::read::ReadOptions;
 use crate::read::values::names::{self, Meaning};
 use crate::read::values::{Cell, number::number};
@@ -34,7 +34,9 @@ impl Delimited {
         let empty = || Error::Input(format!("{} is empty", document.name));
         let separator = match separator {
             Some(separator) => separator,
-            None => sniff(&document.chunks(16 << 10, None)?.next().ok_or_else(empty)??.text),
+            None => {
+                separator::sniff(&document.chunks(16 << 10, None)?.next().ok_or_else(empty)??.text)
+            }
         };
         let mut chunks = document.chunks(CHUNK_BYTES, Some(separator))?;
         let head = Grid::new(chunks.next().ok_or_else(empty)??, separator, &document.name)?;
@@ -50,7 +52,7 @@ impl Delimited {
         let (file, Header { rows_above, names, is_named, has_units, .. }) =
             (&self.document.name, &self.header);
         let is_first = chunk.first_line == self.document.lines_before + 1;
-        let is_unfinished = chunk.is_unfinished;
+        let Chunk { is_last, is_unfinished, .. } = chunk;
         let mut grid = Grid::new(chunk, self.separator, file)?;
         let (mut rows, mut skipped) = (std::mem::take(&mut grid.rows), Ledger::default());
         if is_first {
@@ -78,11 +80,15 @@ impl Delimited {
         if !rows.iter().all(is_usual) {
             let is_shifted = self.shift_test(&grid, &rows);
             let cut = self.cut_row(&rows, shape).filter(|_| is_unfinished);
+            let last = rows.iter().rfind(|row| is_last && grid.filled(row).count() > 1).cloned();
             rows.retain(|row| {
                 if is_usual(row) {
                     return true;
                 }
-                let reason = self.why_no_data(&grid, row, shape);
+                let may_be_item = || last.as_ref() != Some(row) && self.is_whole_line(&grid, row);
+                let reason = self
+                    .why_no_data(&grid, row, shape)
+                    .filter(|&it| it != Reason::Totals || !may_be_item());
                 reason.inspect(|&reason| skipped.add(reason, 1, Money::ZERO));
                 if let (None, Shape::Columns { least, .. }) = (reason, shape)
                     && (row.len() < least
@@ -129,6 +135,15 @@ impl Delimited {
             .then(|| last.clone())
     }
 
+    /// Whether a row starts with an item and has no blank. "Total" is also a yogurt and a toothpaste.
+    fn is_whole_line(&self, grid: &Grid, row: &Row) -> bool {
+        let names = &self.header.names;
+        let first = || names::meaning(&names::plain(&names[0])).map(|it| it.0);
+        names.len() > 2
+            && grid.filled(row).count() >= names.len()
+            && matches!(first(), Some(Meaning::Item | Meaning::ItemName))
+    }
+
     fn why_no_data(&self, grid: &Grid, row: &Row, shape: Shape) -> Option<Reason> {
         let Header { names, is_named, .. } = &self.header;
         let mut filled = grid.filled(row);
@@ -142,19 +157,8 @@ impl Delimited {
         }
         let is_alone = filled.clone().next().is_none();
         let is_amount = |cell| !matches!(number(cell, None), Err(super::BadNumber::NotANumber));
-        let starts_with_item = || {
-            let meaning = names::meaning(&names::plain(&names[0])).map(|it| it.0);
-            matches!(meaning, Some(Meaning::Item | Meaning::ItemName))
-        };
         match (first, shape) {
             (Cell::Text(b"```"), _) => Some(Reason::Note),
-            // "Total" is also a yogurt and a toothpaste, but a row of totals has no basket.
-            _ if names.len() > 2
-                && grid.filled(row).count() >= names.len()
-                && starts_with_item() =>
-            {
-                None
-            }
             (Cell::Text(word), _) if is_total_word(word) && !is_alone && filled.all(is_amount) => {
                 Some(Reason::Totals)
             }
@@ -190,42 +194,4 @@ fn is_total_word(text: &[u8]) -> bool {
     let text = text.strip_suffix(b":").unwrap_or(text);
     matches!(text.first().map(u8::to_ascii_lowercase), Some(b't' | b's' | b'g'))
         && WORDS.iter().any(|word| text.eq_ignore_ascii_case(word.as_bytes()))
-}
-
-/// The separator that an option names.
-pub(crate) fn separator_named(name: &str) -> Result<u8> {
-    match name.as_bytes() {
-        b"tab" | b"\\t" => Ok(b'\t'),
-        b"space" => Ok(b' '),
-        &[byte] if !matches!(byte, b'"' | b'\n' | b'\r') => Ok(byte),
-        _ => {
-            Err(Error::Usage(format!("--separator is one ASCII character or `tab`, not {name:?}")))
-        }
-    }
-}
-
-/// The sniffer chooses among the usual separators that occur. Left free, it splits ragged baskets
-/// at the spaces and slashes in their names.
-fn sniff(head: &[u8]) -> u8 {
-    if let Some(&[separator, b'\r' | b'\n', ..]) = head.strip_prefix(b"sep=") {
-        return separator;
-    }
-    // Each line is one list, as programs print them; the unit separator never splits it.
-    if head.starts_with(b"['") || head.starts_with(b"[\"") || head.starts_with(b"{'") {
-        return 0x1f;
-    }
-    let count = |byte: &u8| memchr::memchr_iter(*byte, head).count();
-    let present: Vec<u8> = b",|;\t".iter().copied().filter(|byte| count(byte) > 0).collect();
-    match present[..] {
-        [] if head.split(|&byte| byte == b'\n').filter(|line| line.contains(&b' ')).count() > 1 => {
-            b' '
-        }
-        [] => b',',
-        [only] => only,
-        _ => {
-            let sniffed = csv_nose::Sniffer::new().sniff_bytes(head).map(|it| it.dialect.delimiter);
-            let sniffed = sniffed.ok().filter(|separator| present.contains(separator));
-            sniffed.or(present.iter().copied().max_by_key(count)).unwrap_or(b',')
-        }
-    }
 }

@@ -124,7 +124,8 @@ impl Document {
 pub(crate) struct Chunk {
     pub text: Vec<u8>,
     pub first_line: u64,
-    /// Whether the file ends here, and had no line feed of its own at the end.
+    pub is_last: bool,
+    /// Whether the file had no line feed of its own at this end.
     pub is_unfinished: bool,
 }
 
@@ -181,7 +182,8 @@ impl Chunks<'_> {
         let first_line = self.line;
         self.line += memchr::memchr_iter(b'\n', &text).count() as u64;
         let text = self.decoded(text, first_line)?;
-        Ok((!text.is_empty()).then_some(Chunk { text, first_line, is_unfinished }))
+        let is_last = self.reader.is_none();
+        Ok((!text.is_empty()).then_some(Chunk { text, first_line, is_last, is_unfinished }))
     }
 
     fn decoded(&mut self, text: Vec<u8>, first_line: u64) -> Result<Vec<u8>> {
@@ -199,8 +201,8 @@ impl Chunks<'_> {
         if self.has_utf8 || text[ascii..].utf8_chunks().map(lead).sum::<i64>() > 0 {
             let odd = if valid < text.len() { valid } else { ascii };
             return Err(Error::Input(format!(
-                "{}, line {}: the file mixes UTF-8 with another encoding; save it again, or pass \
-                 --encoding utf-8 to read the other letters as \u{fffd}",
+                "{}, line {}: the file mixes UTF-8 with another encoding; save it again, or name \
+                 the right one with --encoding, such as utf-8 or gbk",
                 self.document.name,
                 first_line + memchr::memchr_iter(b'\n', &text[..odd]).count() as u64
             )));

@@ -71,19 +71,21 @@ fn add_members(folder: &Path, files: &mut Vec<PathBuf>) -> Result<()> {
 /// A column that a file lacks because its folder is named `column=value`, and that value.
 pub(super) type Partition = (String, Option<String>);
 
-/// The partitions of each file that tell something: those of a known name, or of several values.
-pub(super) fn partitions(files: &[PathBuf]) -> Vec<Vec<Partition>> {
-    let of_file = |file: &PathBuf| {
-        let folders = file.parent().into_iter().flat_map(Path::iter);
-        let pairs = folders.filter_map(|folder| folder.to_str()?.split_once('='));
-        let decoded = |text| percent_decode_str(text).decode_utf8_lossy().into_owned();
-        let value = |text| (text != "__HIVE_DEFAULT_PARTITION__").then(|| decoded(text));
-        pairs.map(|(name, text)| (decoded(name), value(text))).collect()
+/// The partitions of each file that tell something: those of several values, and those of a known
+/// name below the path that was `given`.
+pub(super) fn partitions(given: &[PathBuf], files: &[PathBuf]) -> Vec<Vec<Partition>> {
+    let of_folder = |path: &Path| {
+        let pairs = path.iter().filter_map(|folder| folder.to_str()?.split_once('='));
+        let decoded = |text: &str| percent_decode_str(text).decode_utf8_lossy().into_owned();
+        let value = |text: &str| (text != "__HIVE_DEFAULT_PARTITION__").then(|| decoded(text));
+        Vec::from_iter(pairs.map(|(name, text)| (decoded(name), value(text))))
     };
-    let mut all: Vec<Vec<Partition>> = files.iter().map(of_file).collect();
+    let mut all = Vec::from_iter(files.iter().map(|file| of_folder(file.parent().unwrap_or(file))));
+    let above = given.first().map(|path| of_folder(path)).unwrap_or_default();
     let mut idle = all.first().cloned().unwrap_or_default();
     idle.retain(|it| {
-        names::meaning(&names::plain(&it.0)).is_none() && all.iter().all(|own| own.contains(it))
+        (above.contains(it) || names::meaning(&names::plain(&it.0)).is_none())
+            && all.iter().all(|own| own.contains(it))
     });
     all.iter_mut().for_each(|own| own.retain(|partition| !idle.contains(partition)));
     all

@@ -47,7 +47,13 @@ impl Grid {
         let [before, end] = [row.start, row.end].map(|field| self.bounds[field as usize]);
         let lines =
             self.text[before.wrapping_add(1) as usize..end as usize].split(|&it| it == b'\n');
-        let widths = lines.map(|line| 1 + memchr::memchr_iter(separator, line).count());
+        // The commas of prose have a space after them.
+        let width = |line: &[u8]| {
+            1 + memchr::memchr_iter(separator, line)
+                .filter(|at| line.get(at + 1) != Some(&b' '))
+                .count()
+        };
+        let widths = lines.map(width);
         // A quote that closes early or late changes the row's own width, so the first row's counts too.
         [row.len(), self.rows[0].len()].into_iter().any(|width| {
             width > 2

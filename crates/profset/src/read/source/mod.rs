@@ -15,6 +15,7 @@ mod parquet;
 mod pipeline;
 mod sample;
 mod scan;
+mod separator;
 mod table;
 mod typed;
 mod workbook;
@@ -49,9 +50,14 @@ pub(crate) enum Source {
 }
 
 impl Source {
-    pub fn open(files: &[PathBuf], options: &ReadOptions, control: &Control) -> Result<Self> {
+    /// `files` are those that the `given` paths come to.
+    pub fn open(
+        (given, files): (&[PathBuf], &[PathBuf]),
+        options: &ReadOptions,
+        control: &Control,
+    ) -> Result<Self> {
         let (mut parts, mut numbered, mut style) = (Vec::new(), Vec::new(), None);
-        for (path, partitions) in files.iter().zip(folders::partitions(files)) {
+        for (path, partitions) in files.iter().zip(folders::partitions(given, files)) {
             match open_file(path, options, true, control)? {
                 Ok(part) => parts.push(part.within(partitions)?),
                 Err((document, own)) if *style.get_or_insert(own) == own => numbered.push(document),
@@ -127,7 +133,7 @@ fn open_file(
     if arff::is_arff(&head) {
         return Ok(Ok(Part::Text(arff::open(&document, control)?)));
     }
-    let separator = options.separator.as_deref().map(delimited::separator_named).transpose()?;
+    let separator = options.separator.as_deref().map(separator::named).transpose()?;
     let has_columns = separator.is_some()
         || !options.column_names().is_empty()
         || path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("tsv"));

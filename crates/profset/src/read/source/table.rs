@@ -32,6 +32,8 @@ pub(crate) struct Heading {
     pub plain: String,
     pub label_type: DataType,
     pub holds_lists: bool,
+    /// Whether it comes from the name of a folder, which may only say when the file was loaded.
+    pub is_partition: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -48,8 +50,12 @@ impl Part {
         let own = self.headings();
         partitions
             .retain(|(name, _)| own.iter().all(|column| folded(&column.name) != folded(name)));
-        let is_known = |it: &&Partition| names::meaning(&names::plain(&it.0)).is_some();
-        match (self, partitions.iter().find(is_known)) {
+        let meaning = |name: &str| names::meaning(&names::plain(name)).map(|it| it.0);
+        let is_lacking = |it: &&Partition| {
+            meaning(&it.0).is_some()
+                && own.iter().all(|column| meaning(&column.name) != meaning(&it.0))
+        };
+        match (self, partitions.iter().find(is_lacking)) {
             (Self::Parquet(mut file), _) => {
                 file.partitions = partitions;
                 Ok(Self::Parquet(file))
@@ -76,6 +82,7 @@ impl Part {
             plain: names::plain(name),
             label_type,
             holds_lists,
+            is_partition: false,
         };
         let typed = |schema: &Schema| {
             schema.fields().iter().map(|field| heading(field.name(), label_type(field))).collect()
@@ -89,9 +96,11 @@ impl Part {
                 .collect(),
             Self::Parquet(parquet) => {
                 let mut own: Vec<_> = typed(parquet.schema());
-                own.extend(
-                    parquet.partitions.iter().map(|it| heading(&it.0, (DataType::Utf8, false))),
-                );
+                let partition = |it: &Partition| Heading {
+                    is_partition: true,
+                    ..heading(&it.0, (DataType::Utf8, false))
+                };
+                own.extend(parquet.partitions.iter().map(partition));
                 own
             }
             Self::Frame(_, batches) => typed(batches[0].schema_ref()),

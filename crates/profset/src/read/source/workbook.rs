@@ -7,7 +7,8 @@ use calamine::{Data, Reader, Sheets};
 use super::Document;
 use super::delimited::Delimited;
 use super::document::MAX_UNPACKED_BYTES;
-use crate::read::ReadOptions;
+use crate::read::values::{Cell, number::mark_shown};
+use crate::read::{DecimalMark, ReadOptions};
 use crate::text::folded;
 use crate::{Control, Error, Result};
 
@@ -70,8 +71,18 @@ pub(crate) fn open(file: &Document, options: &ReadOptions, control: &Control) ->
 }
 
 fn sheet_text(book: &mut Book, name: &str, control: &Control) -> Result<Vec<u8>, calamine::Error> {
-    let mut cells: Vec<((u32, u32), String)> = Vec::new();
-    let mut add = |place, value: &Data| cells.extend(cell_text(value).map(|text| (place, text)));
+    let (mut cells, mut unclear, mut has_commas) = (Vec::new(), Vec::new(), false);
+    let mut add = |place: (u32, u32), value: &Data| {
+        let Some(text) = cell_text(value) else { return };
+        match (value, text.as_bytes()) {
+            (Data::Float(_), [.., b'.', _, _, _]) => unclear.push(cells.len()),
+            (Data::String(_), text) if !has_commas && text.contains(&b',') => {
+                has_commas = mark_shown(Cell::of_text(text)) == Some(DecimalMark::Comma);
+            }
+            _ => {}
+        }
+        cells.push((place, text));
+    };
     if let Sheets::Xlsx(book) = book {
         // Cell by cell, because a range makes room for every cell up to a stray one.
         let mut reader = match book.worksheet_cells_reader(name) {
@@ -88,6 +99,8 @@ fn sheet_text(book: &mut Book, name: &str, control: &Control) -> Result<Vec<u8>,
             .used_cells()
             .for_each(|(row, at, value)| add((top + row as u32, left + at as u32), value));
     }
+    // Beside prices that are typed with a decimal comma, 1.125 could be taken for thousands.
+    unclear.into_iter().filter(|_| has_commas).for_each(|at| cells[at].1.push('0'));
     cells.sort_by_key(|&(place, _)| place);
     let columns = cells.iter().map(|&((_, column), _)| column);
     let (left, right) = (columns.clone().min().unwrap_or(0), columns.max().unwrap_or(0));
@@ -134,11 +147,6 @@ fn cell_text(value: &Data) -> Option<String> {
                 clock => format!("{date} {clock}"),
             }
         }
-        Data::Float(number) => match number.to_string() {
-            // With three decimals, the point could be taken for a thousands mark.
-            text if matches!(text.as_bytes(), [.., b'.', _, _, _]) => text + "0",
-            text => text,
-        },
         other => other.to_string(),
     })
 }
