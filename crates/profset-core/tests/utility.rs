@@ -198,3 +198,24 @@ fn one_huge_basket_gives_its_top_and_refuses_its_subsets() {
     let search = Search::new(&baskets, &at_least(400), &control).unwrap();
     assert_eq!(search.count(1 << 50, u64::MAX, &control).unwrap(), None);
 }
+
+proptest! {
+    #![proptest_config(seeded(40))]
+
+    /// Baskets this large have too many subsets for the oracle.
+    #[test]
+    fn closed_sets_of_large_baskets_are_those_of_the_itemset_miner(
+        lines in prop::collection::vec(prop::collection::btree_map(0..150 as Item, -4..9, 5..60), 1..12),
+    ) {
+        let baskets = baskets_of(&Vec::from_iter(lines.into_iter().map(Vec::from_iter)), 150);
+        let closed = itemsets::Query { kind: itemsets::Kind::Closed, ..itemsets::Query::frequent(1) };
+        let expected = itemsets::collect(&baskets, &closed, u64::MAX, &Control::default());
+        let expected = expected.unwrap().unwrap();
+        let found = mined(&baskets, &Query::new(ANY_UTILITY, closed));
+        prop_assert_eq!(found.len(), expected.counts.len());
+        prop_assert_eq!(
+            BTreeSet::from_iter(found.iter().map(|set| (&set.items[..], set.count))),
+            BTreeSet::from_iter(expected.items.iter().zip(expected.counts.iter().copied()))
+        );
+    }
+}

@@ -5,6 +5,8 @@
 
 use std::cmp::Reverse;
 
+use hashbrown::HashMap;
+
 use super::Query;
 use super::root::UNRANKED;
 use crate::chance::Judge;
@@ -30,6 +32,8 @@ pub(super) struct Closure {
     bitsets: Vec<(Item, Vec<u64>)>,
     /// The bitsets settle an itemset in more baskets than this, and faster than its holders do.
     rare_count: u32,
+    /// The items as bits, of each basket with at least one line for each of their words.
+    large: HashMap<u32, Vec<u64>>,
     required: usize,
     max_len: usize,
 }
@@ -54,7 +58,15 @@ impl Closure {
         let next_count = commonest.get(64).map_or(0, |&item| baskets.item_counts()[item]);
         let rare_count = next_count.max(words as u32 / 4);
         let (required, max_len) = (query.itemsets.containing.len(), query.itemsets.max_len);
-        Self { ranks, bits, masks, bitsets, rare_count, required, max_len }
+        let item_words = baskets.item_count().div_ceil(64).max(16);
+        let as_bits = |(basket, items): (u32, &[Item])| {
+            let mut bits = vec![0; item_words];
+            items.iter().for_each(|&item| bits[item as usize / 64] |= 1 << (item % 64));
+            (basket, bits)
+        };
+        let large = (0..).zip(baskets.lists().iter()).filter(|it| it.1.len() >= item_words);
+        let large = large.map(as_bits).collect();
+        Self { ranks, bits, masks, bitsets, rare_count, large, required, max_len }
     }
 
     /// Judges a path that is in `count` baskets.
@@ -77,24 +89,34 @@ impl Closure {
                     && baskets.item_counts()[*item as usize] >= count
                     && holders.iter().zip(with).all(|(word, with)| word & !with == 0)
             });
-            return self.verdict(path, others.map(|other| &other.0).chain(path));
+            return self.verdict(path, others.map(|other| other.0).chain(path.iter().copied()));
         }
         let holders = judge.holders(path);
+        let mut large = holders.iter().map(|basket| self.large.get(basket));
+        let Some(small) = large.position(|bits| bits.is_none()) else {
+            let mut shared = self.large[&holders[0]].clone();
+            for basket in &holders[1..] {
+                shared.iter_mut().zip(&self.large[basket]).for_each(|(word, with)| *word &= with);
+            }
+            let items =
+                |(word, bits): (u32, u64)| bits::set_in(bits).map(move |bit| 64 * word + bit);
+            return self.verdict(path, (0..).zip(shared).flat_map(items));
+        };
         let mask = holders.iter().fold(u64::MAX, |mask, &b| mask & self.masks[b as usize]);
-        let is_shared = |item: &&Item| match self.bits[**item as usize] {
+        let is_shared = |item: &Item| match self.bits[*item as usize] {
             0 => {
-                holders[1..].iter().all(|&b| baskets.items(b as usize).binary_search(item).is_ok())
+                holders.iter().rev().all(|&b| baskets.items(b as usize).binary_search(item).is_ok())
             }
             bit => mask & bit != 0,
         };
-        self.verdict(path, baskets.items(holders[0] as usize).iter().filter(is_shared))
+        self.verdict(path, baskets.items(holders[small] as usize).iter().copied().filter(is_shared))
     }
 
     /// A path takes items in falling rank, so a `shared` item that it has passed is lost for good.
-    fn verdict<'a>(&self, path: &[Item], shared: impl Iterator<Item = &'a Item>) -> Verdict {
+    fn verdict(&self, path: &[Item], shared: impl Iterator<Item = Item>) -> Verdict {
         let last = path[self.required..].last().and_then(|&item| self.ranks[item as usize]);
         let (mut passed, mut ahead) = (0, 0);
-        for rank in shared.filter_map(|&item| self.ranks[item as usize]) {
+        for rank in shared.filter_map(|item| self.ranks[item as usize]) {
             *if rank >= last.unwrap_or(UNRANKED) { &mut passed } else { &mut ahead } += 1;
         }
         match ahead {

@@ -12,8 +12,10 @@ use crate::table::{batch, columns};
 use crate::text::counted;
 use crate::{Control, Error, Result, Rows, Summary};
 
-/// Sequences past the wanted number that are still listed and ranked in full.
+/// Sequences past twice the wanted number that are still listed and ranked in full: this many, or as
+/// many as reading so many lines of their customers' histories gives.
 const SURPLUS: u64 = 50_000;
+const SURPLUS_LINES: u64 = 500_000_000;
 
 const BYTES_A_SEQUENCE: u64 = 100;
 
@@ -100,14 +102,16 @@ pub(super) fn commonest(
     if wanted > options.row_limit() {
         return Err(options.too_many_rows());
     }
-    let (histories, cap) = (layout.histories, 2 * wanted + SURPLUS);
-    control.require_memory(cap * BYTES_A_SEQUENCE, "ranking the sequences")?;
+    let (histories, lines) = (layout.histories, layout.shop.line_count());
+    let history = (lines / layout.customers.max(1)).max(1) as u64;
+    let cap = |count: u32| 2 * wanted + SURPLUS.min(SURPLUS_LINES / history / u64::from(count));
+    control.require_memory(cap(1) * BYTES_A_SEQUENCE, "ranking the sequences")?;
     let first =
         |count, len| sequences::first_found(histories, &query.at(count), len as usize, control);
     // Counting sequences is no quicker than keeping them. Each try that fits has more than the last.
     let mut found = Vec::new();
-    let count = |min_count| match first(min_count, cap + 1) {
-        Ok(all) if all.len() as u64 <= cap => {
+    let count = |min_count| match first(min_count, cap(min_count) + 1) {
+        Ok(all) if all.len() as u64 <= cap(min_count) => {
             found = all;
             Ok(Some(found.len() as u64))
         }
